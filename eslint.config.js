@@ -1,0 +1,29 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import tseslint from "typescript-eslint";
+
+export default defineConfig(
+  globalIgnores(["**/dist/", "**/coverage/", "**/.scratch/", "demo/"]),
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  {
+    files: ["src/**", "references/**", "scripts/**", "bench/**"],
+    rules: {
+      "@typescript-eslint/explicit-module-boundary-types": "error",
+      "@typescript-eslint/no-non-null-assertion": "error",
+    },
+  },
+  {
+    // Only the command line prints or exits.
+    files: ["src/**"],
+    ignores: ["src/cli/**"],
+    rules: {
+      "no-console": "error",
+      "no-restricted-properties": [
+        "error",
+        { object: "process", property: "exit" },
+        { object: "process", property: "exitCode" },
+      ],
+    },
+  },
+);

@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    // The framework suites have their own packages and their own run.
+    exclude: ["**/node_modules/**", "**/.scratch/**", "test/frameworks/**"],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
