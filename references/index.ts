@@ -1,0 +1,4 @@
+export { content } from "./content.js";
+export { defineTool } from "./define.js";
+export { notImplemented, ToolError } from "./errors.js";
+export type { AnyTool, Tool, ToolCall, ToolResult } from "./types.js";
