@@ -49,7 +49,7 @@ export async function invoke<Context, Request>(
       ...((approve || approval) && { approve, approval }),
       context: () => resolve(context, request),
       env: env && (() => resolve(env, request)),
-      conversation: resolve(conversation, request) ?? call.conversation,
+      conversation: (await resolve(conversation, request)) ?? call.conversation,
       maxWaitMs: options?.maxWaitMs,
     });
     if (result.ok || !("cause" in result)) return result;

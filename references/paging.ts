@@ -20,6 +20,7 @@ export interface CursorPage<Item = unknown> extends Page<Item> {
   next_cursor: string | null;
 }
 
+// The casts serve projects without `strict`, where zod reads nullable as optional.
 export function offsetPageSchema<Item extends z.ZodType>(
   item: Item,
 ): z.ZodType<OffsetPage<z.output<Item>>, OffsetPage<z.input<Item>>> {
@@ -31,7 +32,7 @@ export function offsetPageSchema<Item extends z.ZodType>(
     has_more: z.boolean(),
     next_offset: z.int().nullable(),
     notice: z.string().optional(),
-  });
+  }) as z.ZodType<OffsetPage<z.output<Item>>, OffsetPage<z.input<Item>>>;
 }
 
 export function cursorPageSchema<Item extends z.ZodType>(
@@ -43,7 +44,7 @@ export function cursorPageSchema<Item extends z.ZodType>(
     has_more: z.boolean(),
     next_cursor: z.string().nullable(),
     notice: z.string().optional(),
-  });
+  }) as z.ZodType<CursorPage<z.output<Item>>, CursorPage<z.input<Item>>>;
 }
 
 /** The page of `items` that starts at `offset`. Leave `total` out if unknown. */
@@ -125,7 +126,7 @@ async function fitPage(
   if (all.length === 0) {
     const notice = page.has_more
       ? "This page is empty, but more pages follow."
-      : "No results: the list is empty.";
+      : "No results: this page is empty, and no more follow.";
     return { ...page, notice: page.notice ?? notice };
   }
 

@@ -90,9 +90,11 @@ function alternatives(schemas: JsonSchema[], root: JsonSchema): JsonSchema[] {
   all.forEach((schema) => {
     const name = schema.$ref?.replace("#/$defs/", "");
     const target = name && (name === "#" ? root : (root.$defs?.[name] ?? {}));
+    // On a string, `allOf` only lists patterns.
+    const parts = schema.type === "string" ? undefined : schema.allOf;
     const branches = target
       ? [target]
-      : (schema.anyOf ?? schema.oneOf ?? schema.allOf);
+      : (schema.anyOf ?? schema.oneOf ?? parts);
     for (const branch of branches ?? []) all.add(branch);
     if (!branches || schema.properties) plain.push(schema);
   });

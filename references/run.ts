@@ -48,6 +48,7 @@ export async function run(
     if (tool.isDestructive && !hostApproves) {
       // Nobody is asked about a call that would be refused anyway.
       await afterHooks(() => undefined);
+      turn.leave();
       await requireApproval(tool, input, options);
       turn = joinQueue(runnable, options);
     }
@@ -98,7 +99,7 @@ async function requireApproval(
     throw new Refusal(
       "permission",
       "approval_required",
-      `${tool.name} is destructive and there is no way to ask for approval here, so nothing was done. Tell the user.`,
+      `${tool.name} is destructive and nobody could be asked to approve this call, so nothing was done. Tell the user.`,
     );
   }
   const verdict = await race(

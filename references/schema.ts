@@ -37,8 +37,10 @@ export function inputJsonSchema(
 export function outputJsonSchema(
   schema: z.ZodType | undefined,
 ): JsonObject | undefined {
-  const json = schema && toJsonSchema(schema, "output");
-  return json?.type === "object" ? { ...json } : undefined;
+  // An absent result is sent as "Done.", which no object schema allows.
+  if (!schema || schema._zod.optout) return undefined;
+  const json = toJsonSchema(schema, "output");
+  return json.type === "object" ? { ...json } : undefined;
 }
 
 function toJsonSchema(schema: z.ZodType, io: "input" | "output"): JsonSchema {
@@ -65,5 +67,10 @@ function trim(node: JsonSchema): void {
     LOOKAROUND.test(node.pattern ?? "")
   ) {
     delete node.pattern;
+  }
+  // A string with several patterns lists them here.
+  if (node.type === "string" && node.allOf) {
+    node.allOf = node.allOf.filter((n) => !LOOKAROUND.test(n.pattern ?? ""));
+    if (node.allOf.length === 0) delete node.allOf;
   }
 }

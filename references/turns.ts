@@ -8,9 +8,9 @@ import type { Runnable, RunOptions } from "./types.js";
 export interface Turn {
   /** Resolves once every earlier unsafe call has settled. */
   wait(): Promise<void>;
-  /** Runs `work` and keeps the turn until it settles, even if nobody waits. */
+  /** Runs `work` in this turn. */
   hold<T>(work: () => Promise<T>): Promise<T>;
-  /** Gives up the place, unless it is being held. */
+  /** Gives up the place, once the work and the calls it made have settled. */
   leave(): void;
 }
 
@@ -34,24 +34,25 @@ export function joinQueue(
   const earlier = lastUnsafe.get(key);
   const release = tool.isConcurrencySafe ? undefined : block(key, earlier);
   const scope: Scope = { isHeld: false, outer };
+  let settled: Promise<unknown> = Promise.resolve();
 
   return {
     async wait() {
       if (!earlier) return;
       await race(() => earlier, signal, { afterMs: maxWaitMs, refusal: busy });
     },
-    async hold(work) {
+    hold(work) {
       if (!release) return work();
       scope.isHeld = true;
-      try {
-        return await scopes.run(scope, work);
-      } finally {
+      const result = scopes.run(scope, work);
+      settled = Promise.allSettled([result]).then(() => {
         scope.isHeld = false;
-        release();
-      }
+        return lastUnsafe.get(scope);
+      });
+      return result;
     },
     leave() {
-      if (!scope.isHeld) release?.();
+      void settled.then(release);
     },
   };
 }
