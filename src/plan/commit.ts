@@ -1,0 +1,24 @@
+import { setImmediate } from "node:timers/promises";
+import { apply } from "./apply.js";
+import { type Change, Draft } from "./draft.js";
+import { withLock } from "./lock.js";
+
+/**
+ * Lets `plan` draft its changes, then applies all or none, under one lock.
+ * A dry run is the same plan, left in memory.
+ */
+export async function commit<T extends object>(
+  root: string,
+  { dryRun = false }: { dryRun?: boolean | undefined },
+  plan: (draft: Draft) => Promise<T>,
+): Promise<T & { changes: Change[] }> {
+  const run = async (): Promise<T & { changes: Change[] }> => {
+    const draft = new Draft(root);
+    const planned = { ...(await plan(draft)), changes: draft.changes() };
+    // Lets a Ctrl-C that came during planning be seen before the first write.
+    await setImmediate();
+    if (!dryRun) apply(root, planned.changes);
+    return planned;
+  };
+  return dryRun ? run() : withLock(root, run);
+}

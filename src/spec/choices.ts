@@ -1,0 +1,9 @@
+export const PAGINATIONS = ["offset", "cursor", "none"] as const;
+export const RESPONSE_FORMATS = ["json", "markdown", "both"] as const;
+export const FRAMEWORK_IDS = ["plain", "mcp"] as const;
+
+export type Pagination = (typeof PAGINATIONS)[number];
+export type ResponseFormat = (typeof RESPONSE_FORMATS)[number];
+export type FrameworkId = (typeof FRAMEWORK_IDS)[number];
+
+export const DEFAULT_MAX_RESULT_CHARS = 10_000;

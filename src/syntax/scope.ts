@@ -1,0 +1,80 @@
+import { Node, type SourceFile, SyntaxKind } from "ts-morph";
+import { isFunction, keyOf } from "./nodes.js";
+
+const cache = new WeakMap<Node, Map<string, Node>>();
+
+/** The declaration that `name` means at a node, by lexical scope alone. */
+export function declarationOf(at: Node, name = at.getText()): Node | undefined {
+  for (let scope: Node | undefined = at; scope; scope = scope.getParent()) {
+    const found = bindingsOf(scope).get(name);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The names that a node declares for the code inside it. */
+export function bindingsOf(scope: Node): Map<string, Node> {
+  let bindings = cache.get(scope);
+  if (!bindings) {
+    bindings = new Map(declarationsIn(scope).flatMap(namesOf));
+    cache.set(scope, bindings);
+  }
+  return bindings;
+}
+
+function declarationsIn(scope: Node): Node[] {
+  if (isFunction(scope)) return scope.getParameters();
+  if (Node.isForOfStatement(scope) || Node.isForInStatement(scope)) {
+    const list = scope.getInitializer();
+    return Node.isVariableDeclarationList(list) ? list.getDeclarations() : [];
+  }
+  if (!Node.isBlock(scope) && !Node.isSourceFile(scope)) return [];
+  return scope.getStatements().flatMap((statement): Node[] => {
+    if (Node.isVariableStatement(statement)) return statement.getDeclarations();
+    if (!Node.isImportDeclaration(statement)) return [statement];
+    const clause = statement.getImportClause();
+    const namespace = clause?.getNamedBindings()?.asKind(SyntaxKind.NamespaceImport);
+    return [
+      ...(clause?.getDefaultImport() ? [clause] : []),
+      ...(namespace ? [namespace] : statement.getNamedImports()),
+    ];
+  });
+}
+
+function namesOf(declaration: Node): [string, Node][] {
+  if (Node.isImportSpecifier(declaration)) {
+    const local = declaration.getAliasNode() ?? declaration.getNameNode();
+    return [[local.getText(), declaration]];
+  }
+  if (Node.isImportClause(declaration)) {
+    return [[declaration.getDefaultImportOrThrow().getText(), declaration]];
+  }
+  const name = keyOf(declaration);
+  if (name !== undefined) return [[name, declaration]];
+  const pattern =
+    Node.isVariableDeclaration(declaration) ||
+    Node.isParameterDeclaration(declaration) ||
+    Node.isBindingElement(declaration)
+      ? declaration.getNameNode()
+      : undefined;
+  return (pattern?.getChildrenOfKind(SyntaxKind.BindingElement) ?? []).flatMap(namesOf);
+}
+
+export interface Imported {
+  specifier: string;
+  /** The exported name, `default`, or `*` for a namespace. */
+  name: string;
+  file: SourceFile;
+}
+
+/** What a declaration imports, if it is part of an import statement. */
+export function importedBy(declaration: Node | undefined): Imported | undefined {
+  const statement = declaration?.getFirstAncestorByKind(SyntaxKind.ImportDeclaration);
+  if (!statement) return undefined;
+  const whole = Node.isNamespaceImport(declaration) ? "*" : "default";
+  return {
+    specifier: statement.getModuleSpecifierValue(),
+    name: Node.isImportSpecifier(declaration) ? declaration.getName() : whole,
+    file: statement.getSourceFile(),
+  };
+}

@@ -1,0 +1,142 @@
+import { Node, type SourceFile, SyntaxKind } from "ts-morph";
+import { keyOf, propertyOf, stringOf, unwrap } from "./nodes.js";
+import { bindingsOf, declarationOf, importedBy } from "./scope.js";
+
+/** Finds the project file that an import names. Packages give `undefined`. */
+export type OpenModule = (from: SourceFile, specifier: string) => SourceFile | undefined;
+
+/** A name that comes from outside the project. */
+export interface External {
+  specifier: string;
+  name: string;
+}
+
+// Re-exports can form a cycle.
+const MAX_HOPS = 25;
+
+/** Follows names to where they come from, across the project's files. */
+export class Tracer {
+  readonly #open: OpenModule;
+
+  constructor(open: OpenModule) {
+    this.#open = open;
+  }
+
+  /** The declaration behind a name, through imports and re-exports. */
+  declaration(node: Node): Node | undefined {
+    const origin = this.#origin(node, 0);
+    return origin instanceof Node ? origin : undefined;
+  }
+
+  /** The package export behind a name. */
+  external(node: Node): External | undefined {
+    const origin = this.#origin(node, 0);
+    return origin instanceof Node ? undefined : origin;
+  }
+
+  /** The expression or function that a name stands for; else the node itself. */
+  value(node: Node, hops = 0): Node {
+    const inner = unwrap(node);
+    const next = hops < MAX_HOPS ? this.#step(inner, hops) : undefined;
+    return next ? this.value(next, hops + 1) : inner;
+  }
+
+  string(node: Node | undefined): string | undefined {
+    return node && stringOf(this.value(node));
+  }
+
+  #step(node: Node, hops: number): Node | undefined {
+    const declaration = this.declaration(node);
+    if (
+      Node.isVariableDeclaration(declaration) ||
+      Node.isPropertyDeclaration(declaration) ||
+      Node.isEnumMember(declaration)
+    ) {
+      return declaration.getInitializer();
+    }
+    if (Node.isExportAssignment(declaration)) return declaration.getExpression();
+    if (declaration) {
+      const isBinding =
+        Node.isParameterDeclaration(declaration) || Node.isBindingElement(declaration);
+      return isBinding ? undefined : declaration;
+    }
+    if (!Node.isPropertyAccessExpression(node)) return undefined;
+    const owner = this.value(node.getExpression(), hops + 1);
+    return Node.isObjectLiteralExpression(owner)
+      ? propertyOf(owner, node.getName())
+      : undefined;
+  }
+
+  #origin(node: Node, hops: number): Node | External | undefined {
+    const inner = unwrap(node);
+    if (Node.isIdentifier(inner)) return this.#follow(declarationOf(inner), hops);
+    if (!Node.isPropertyAccessExpression(inner)) return undefined;
+    const owner = unwrap(inner.getExpression());
+    if (Node.isThisExpression(owner)) return memberOf(owner, inner.getName());
+    const outer = this.#origin(owner, hops);
+    if (Node.isSourceFile(outer as Node)) {
+      return this.#exported(outer as SourceFile, inner.getName(), hops + 1);
+    }
+    if (outer instanceof Node) {
+      return Node.isEnumDeclaration(outer) ? outer.getMember(inner.getName()) : undefined;
+    }
+    return outer?.name === "*" ? { ...outer, name: inner.getName() } : undefined;
+  }
+
+  #follow(declaration: Node | undefined, hops: number): Node | External | undefined {
+    const imported = importedBy(declaration);
+    if (!imported) return declaration;
+    return this.#across(imported.file, imported.specifier, imported.name, hops);
+  }
+
+  #across(
+    from: SourceFile,
+    specifier: string,
+    name: string,
+    hops: number,
+  ): Node | External | undefined {
+    const file = this.#open(from, specifier);
+    if (!file) return { specifier, name };
+    return name === "*" ? file : this.#exported(file, name, hops + 1);
+  }
+
+  #exported(file: SourceFile, name: string, hops: number): Node | External | undefined {
+    if (hops > MAX_HOPS) return undefined;
+    const stars: string[] = [];
+    for (const statement of file.getExportDeclarations()) {
+      const from = statement.getModuleSpecifierValue();
+      const namespace = statement.getNamespaceExport()?.getName();
+      if (from && namespace === name) return this.#across(file, from, "*", hops);
+      if (from && !namespace && !statement.hasNamedExports()) stars.push(from);
+      const match = statement
+        .getNamedExports()
+        .find((each) => (each.getAliasNode() ?? each.getNameNode()).getText() === name);
+      if (!match) continue;
+      return from
+        ? this.#across(file, from, match.getName(), hops)
+        : this.#follow(bindingsOf(file).get(match.getName()), hops);
+    }
+    const own = name === "default" ? defaultExport(file) : bindingsOf(file).get(name);
+    if (own && !importedBy(own)) return own;
+    const found = stars.map((from) => this.#across(file, from, name, hops));
+    return found.find((each) => each instanceof Node) ?? found.find(Boolean);
+  }
+}
+
+function defaultExport(file: SourceFile): Node | undefined {
+  return file
+    .getStatements()
+    .find(
+      (statement) =>
+        Node.isExportAssignment(statement) ||
+        (Node.isModifierable(statement) && statement.hasModifier(SyntaxKind.DefaultKeyword)),
+    );
+}
+
+function memberOf(self: Node, name: string): Node | undefined {
+  const owner = self.getFirstAncestorByKind(SyntaxKind.ClassDeclaration);
+  const parameters = owner?.getConstructors().flatMap((each) => each.getParameters());
+  return [...(owner?.getMembers() ?? []), ...(parameters ?? [])].find(
+    (member) => keyOf(member) === name,
+  );
+}

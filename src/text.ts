@@ -1,0 +1,48 @@
+import { closest, distance } from "fastest-levenshtein";
+
+/** A user's text, quoted for a message, with no control character left live. */
+export function quote(text: string): string {
+  const shown = text.length > 100 ? `${text.slice(0, 99)}…` : text;
+  return escapeInvisible(JSON.stringify(shown));
+}
+
+/** Spells out control, line-separating and direction-changing characters. */
+export function escapeInvisible(text: string): string {
+  return text.replace(
+    /[\u007f-\u009f\u200b\u2028-\u202e\u2066-\u2069\ufeff]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export function nearest(
+  word: string,
+  choices: readonly string[],
+): string | undefined {
+  if (choices.length === 0) return undefined;
+  const best = closest(word.toLowerCase(), choices);
+  const allowed = Math.max(2, Math.floor(word.length / 3));
+  return distance(word.toLowerCase(), best) <= allowed ? best : undefined;
+}
+
+/** A hint that offers the nearest choice, if any is near, and lists them all. */
+export function oneOf(word: string, choices: readonly string[]): string {
+  const guess = nearest(word, choices);
+  return `${guess ? `Did you mean ${guess}? ` : ""}Use one of: ${choices.join(", ")}.`;
+}
+
+export function indent(text: string, by: string): string {
+  return text.replace(/^(?=.)/gm, by);
+}
+
+export function mostCommon<T>(values: readonly T[]): T | undefined {
+  const counts = new Map<T, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+/** One argument, as a POSIX shell needs it typed. */
+export function shellWord(word: string): string {
+  if (/^[\w@%+=:,./-][\w@%+=:,./#-]*$/.test(word)) return word;
+  if (!/["$`\\!]/.test(word)) return `"${word}"`;
+  return `'${word.replaceAll("'", `'\\''`)}'`;
+}
