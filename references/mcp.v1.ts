@@ -9,10 +9,10 @@ import {
   type ServerNotification,
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
-import { z } from "zod";
 import { type AdapterOptions, invoke } from "./adapter.js";
 import { approvalForm, toMcpListing, toMcpResult } from "./mcp-wire.js";
-import type { AnyTool, JsonObject, OptionsFor, Tool } from "./types.js";
+import { zodPassThrough } from "./pass-through.js";
+import type { AnyTool, OptionsFor, Tool } from "./types.js";
 
 type Request = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
@@ -25,7 +25,7 @@ export function registerMcpTool<Context>(
   tool: Tool<Context>,
   ...[options]: OptionsFor<Context, AdapterOptions<NoInfer<Context>, Request>>
 ): RegisteredTool {
-  const listing = toMcpListing(tool, passThrough);
+  const listing = toMcpListing(tool, zodPassThrough);
   return server.registerTool(tool.name, listing, async (input, request) => {
     const { signal, requestId } = request;
     const progressToken = request._meta?.progressToken;
@@ -59,11 +59,4 @@ export function registerMcpTool<Context>(
     });
     return toMcpResult(result, listing.outputSchema !== undefined);
   });
-}
-
-/** Advertises a JSON Schema but checks nothing: the tool parses, once. */
-function passThrough(jsonSchema: JsonObject): z.ZodType {
-  // The SDK's own label is draft-07, which some clients refuse.
-  const $schema = "https://json-schema.org/draft/2020-12/schema";
-  return z.looseObject({}).meta({ ...jsonSchema, $schema });
 }

@@ -6,11 +6,11 @@ import {
   type McpServer,
   type RegisteredTool,
   type ServerContext,
-  type StandardSchemaWithJSON,
   UrlElicitationRequiredError,
 } from "@modelcontextprotocol/server";
 import { type AdapterOptions, invoke } from "./adapter.js";
 import { approvalForm, toMcpListing, toMcpResult } from "./mcp-wire.js";
+import { standardPassThrough } from "./pass-through.js";
 import type { AnyTool, JsonObject, OptionsFor, Tool } from "./types.js";
 
 /** Serves a tool. A destructive call is put to the user, by elicitation. */
@@ -22,7 +22,7 @@ export function registerMcpTool<Context>(
     AdapterOptions<NoInfer<Context>, ServerContext>
   >
 ): RegisteredTool {
-  const listing = toMcpListing(tool, passThrough);
+  const listing = toMcpListing(tool, standardPassThrough);
   return server.registerTool(tool.name, listing, async (input, request) => {
     const { signal, id, inputResponses, notify, _meta } = request.mcpReq;
     const progressToken = _meta?.progressToken;
@@ -63,16 +63,4 @@ function canAsk(server: McpServer, { mcpReq }: ServerContext): boolean {
     {}) as ClientCapabilities;
   // A client that names neither mode takes forms.
   return Boolean(elicitation && (elicitation.form || !elicitation.url));
-}
-
-/** Advertises a JSON Schema but checks nothing: the tool parses, once. */
-function passThrough(jsonSchema: JsonObject): StandardSchemaWithJSON {
-  return {
-    "~standard": {
-      version: 1,
-      vendor: "agent-tool",
-      validate: (value) => ({ value }),
-      jsonSchema: { input: () => jsonSchema, output: () => jsonSchema },
-    },
-  };
 }

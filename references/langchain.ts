@@ -1,0 +1,100 @@
+import { ToolMessage } from "@langchain/core/messages";
+import type { RunnableConfig } from "@langchain/core/runnables";
+import {
+  type DynamicStructuredTool,
+  tool as makeTool,
+} from "@langchain/core/tools";
+import { type AdapterOptions, describeTool, invoke } from "./adapter.js";
+import type {
+  JsonObject,
+  OptionsFor,
+  RunOptions,
+  Tool,
+  ToolResult,
+} from "./types.js";
+
+/** A tool's config, with what LangGraph adds to it. */
+interface Request extends RunnableConfig {
+  toolCall?: { id?: string };
+  context?: unknown;
+  state?: { messages?: unknown[] };
+  interrupt?: (question: unknown) => unknown;
+  writer?: ((chunk: unknown) => void) | null;
+}
+
+/**
+ * An entry for `tools`. A destructive call interrupts the graph; resume it with
+ * `new Command({ resume: { toolCallId, approved: true } })`.
+ */
+export function toLangChain<Context>(
+  tool: Tool<Context>,
+  ...[options]: OptionsFor<Context, AdapterOptions<NoInfer<Context>, Request>>
+): DynamicStructuredTool {
+  async function execute(input: unknown, request: Request): Promise<unknown> {
+    const callId = request.toolCall?.id;
+    const { thread_id, __pregel_scratchpad: task } = request.configurable ?? {};
+    const result = await invoke(tool, input, options, {
+      request,
+      signal: request.signal,
+      callId,
+      conversation: thread_id ?? request.state?.messages?.slice(-1)[0] ?? task,
+      approve: approverFor(request),
+      onProgress: (update) =>
+        request.writer?.({
+          toolName: tool.name,
+          toolCallId: callId,
+          ...update,
+        }),
+      isInterrupt: (error) =>
+        error instanceof Error &&
+        /Interrupt$|^ParentCommand$|^GraphDrained$/.test(error.name),
+    });
+    if (!callId) return result.ok === false ? result.message : result.text;
+    return new ToolMessage({
+      name: tool.name,
+      tool_call_id: callId,
+      status: result.ok ? "success" : "error",
+      content: contentOf(result),
+    });
+  }
+
+  const adapted = makeTool(execute, {
+    name: tool.name,
+    description: describeTool(tool),
+    schema: tool.inputJsonSchema as { type: "object" },
+  });
+  // The model is shown the schema, but `call` gets an empty one to check
+  // against: the tool parses, once.
+  const lenient: unknown = Object.create(adapted, { schema: { value: {} } });
+  adapted.call = adapted.call.bind(lenient);
+  return adapted as DynamicStructuredTool;
+}
+
+function approverFor(request: Request): RunOptions["approve"] {
+  const { interrupt, toolCall, configurable } = request;
+  const { __pregel_checkpointer: checkpointer } = configurable ?? {};
+  const toolCallId = toolCall?.id;
+  if (!interrupt || !checkpointer || !toolCallId) return undefined;
+  return ({ name }, input) => {
+    const question = `Allow the destructive tool ${name} to run? Resume with { toolCallId, approved }.`;
+    // A resumed node replays its answers by position, so one meant for another
+    // call can come first.
+    for (;;) {
+      const answer = interrupt({ question, toolName: name, toolCallId, input });
+      const { toolCallId: id, approved } = (answer ?? {}) as JsonObject;
+      if (id === toolCallId) return approved === true;
+    }
+  };
+}
+
+function contentOf(result: ToolResult): ToolMessage["content"] {
+  if (result.ok === false) return result.message;
+  if (!result.images?.length) return result.text;
+  return [
+    { type: "text", text: result.text },
+    ...result.images.map(({ data, mimeType }) => ({
+      type: "image_url",
+      image_url: { url: `data:${mimeType};base64,${data}` },
+    })),
+  ];
+}
