@@ -40,11 +40,19 @@ export class UserError extends Error {
   }
 }
 
-export function invalid(code: string, message: string, hint: string): UserError {
+export function invalid(
+  code: string,
+  message: string,
+  hint: string,
+): UserError {
   return new UserError({ code, message, hint }, EXIT.invalid);
 }
 
-export function refused(code: string, message: string, hint: string): UserError {
+export function refused(
+  code: string,
+  message: string,
+  hint: string,
+): UserError {
   return new UserError({ code, message, hint }, EXIT.refused);
 }
 

@@ -42,10 +42,14 @@ export function apply(root: string, changes: readonly Change[]): void {
       "Nothing was changed. Check its permissions and the free space, then run the command again.",
     );
   }
-  for (const { previous } of staged) attempt(() => fs.rmSync(previous, { force: true }));
+  for (const { previous } of staged)
+    attempt(() => fs.rmSync(previous, { force: true }));
 }
 
-function stage({ change, target, next, previous }: Staged, undo: (() => void)[]): void {
+function stage(
+  { change, target, next, previous }: Staged,
+  undo: (() => void)[],
+): void {
   makeFolder(dirname(target), undo);
   const old = change.before === undefined ? undefined : fs.statSync(target);
   if (old) {
@@ -84,11 +88,16 @@ function assertUnchanged({ change, target }: Staged): void {
   );
 }
 
-function swapIn({ change, target, next, previous }: Staged, undo: (() => void)[]): void {
+function swapIn(
+  { change, target, next, previous }: Staged,
+  undo: (() => void)[],
+): void {
   if (change.after === undefined) fs.unlinkSync(target);
   else fs.renameSync(next, target);
   undo.push(() =>
-    change.before === undefined ? fs.unlinkSync(target) : fs.renameSync(previous, target),
+    change.before === undefined
+      ? fs.unlinkSync(target)
+      : fs.renameSync(previous, target),
   );
 }
 

@@ -26,7 +26,9 @@ export class Draft {
   }
 
   read(path: string): string | undefined {
-    return this.#planned.has(path) ? this.#planned.get(path) : this.#original(path);
+    return this.#planned.has(path)
+      ? this.#planned.get(path)
+      : this.#original(path);
   }
 
   exists(path: string): boolean {
@@ -53,7 +55,9 @@ export class Draft {
       const before = this.#original(path);
       if (before === after) return [];
       const kept = after === undefined ? "delete" : "update";
-      return [{ path, action: before === undefined ? "create" : kept, before, after }];
+      return [
+        { path, action: before === undefined ? "create" : kept, before, after },
+      ];
     });
   }
 
@@ -67,12 +71,16 @@ export class Draft {
   }
 }
 
-export function readIfPresent(file: string, shownAs: string): Buffer | undefined {
+export function readIfPresent(
+  file: string,
+  shownAs: string,
+): Buffer | undefined {
   try {
     return readFileSync(file);
   } catch (error) {
     const code = errnoOf(error);
-    if (code === "ENOENT" || code === "ENOTDIR" || code === "EISDIR") return undefined;
+    if (code === "ENOENT" || code === "ENOTDIR" || code === "EISDIR")
+      return undefined;
     throw invalid(
       "unreadable_file",
       `Cannot read ${shownAs}: ${messageOf(error)}`,

@@ -9,7 +9,10 @@ const STALE_MS = 10_000;
 const WAIT_MS = 120_000;
 
 /** Runs `work` while no other command writes to the project. */
-export async function withLock<T>(root: string, work: () => Promise<T>): Promise<T> {
+export async function withLock<T>(
+  root: string,
+  work: () => Promise<T>,
+): Promise<T> {
   const release = await acquire(root);
   try {
     return await work();

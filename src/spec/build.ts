@@ -33,9 +33,12 @@ export function buildSpec(options: ToolOptions): BuiltSpec {
   const outputSchema = options.returns?.length
     ? objectOf(options.returns.map(parseParam), "returned field")
     : undefined;
-  const resultSchema = pagination === "none" ? outputSchema : pageOf(pagination, outputSchema);
+  const resultSchema =
+    pagination === "none" ? outputSchema : pageOf(pagination, outputSchema);
   const examples = options.examples?.length
-    ? options.examples.map((given) => parseExample(given, inputSchema, resultSchema))
+    ? options.examples.map((given) =>
+        parseExample(given, inputSchema, resultSchema),
+      )
     : exampleFromParams(params);
 
   const { title, prompt, timeout } = options;
@@ -55,7 +58,8 @@ export function buildSpec(options: ToolOptions): BuiltSpec {
       "--max-result-chars",
       options.maxResultChars ?? DEFAULT_MAX_RESULT_CHARS,
     ),
-    timeoutMs: timeout === undefined ? timeout : checkAmount("--timeout", timeout),
+    timeoutMs:
+      timeout === undefined ? timeout : checkAmount("--timeout", timeout),
     validate: options.validate ?? false,
     permissions: options.permissions ?? false,
   } satisfies ToolSpec);
@@ -75,7 +79,10 @@ export function defaultPagination({ verb }: Identity): Pagination {
   return verb?.word === "list" || verb?.word === "search" ? "offset" : "none";
 }
 
-function descriptionOf(name: string, { description, yes }: ToolOptions): string {
+function descriptionOf(
+  name: string,
+  { description, yes }: ToolOptions,
+): string {
   if (description !== undefined) return checkText("--description", description);
   if (!yes) {
     throw invalid(
@@ -89,11 +96,17 @@ function descriptionOf(name: string, { description, yes }: ToolOptions): string 
 }
 
 /** What an example's output must look like when the tool returns pages. */
-function pageOf(pagination: Pagination, item: JsonSchema | undefined): JsonSchema {
+function pageOf(
+  pagination: Pagination,
+  item: JsonSchema | undefined,
+): JsonSchema {
   const integer = { type: "integer" };
   const integerOrNull = { type: ["integer", "null"] };
   const properties: Record<string, JsonSchema> = {
-    items: { type: "array", items: item ? { ...item, additionalProperties: false } : {} },
+    items: {
+      type: "array",
+      items: item ? { ...item, additionalProperties: false } : {},
+    },
     count: integer,
     has_more: { type: "boolean" },
     ...(pagination === "cursor"

@@ -70,7 +70,10 @@ export function contradiction(one: string, other: string): Error {
 const LEAST = { "--max-result-chars": 100, "--timeout": 1 };
 const MOST = 2 ** 31 - 1;
 
-export function checkAmount(flagName: keyof typeof LEAST, value: number): number {
+export function checkAmount(
+  flagName: keyof typeof LEAST,
+  value: number,
+): number {
   const least = LEAST[flagName];
   if (Number.isInteger(value) && value >= least && value <= MOST) return value;
   throw invalid(
@@ -93,5 +96,9 @@ export function checkEnvName(name: string): string {
 
 export function checkText(flagName: string, value: string): string {
   if (value.trim()) return value;
-  throw invalid("invalid_option", `${flagName} is empty.`, "Write some text for the model to read.");
+  throw invalid(
+    "invalid_option",
+    `${flagName} is empty.`,
+    "Write some text for the model to read.",
+  );
 }

@@ -8,7 +8,8 @@ export function decideSafety(
   inferred: InferredSafety,
   { readOnly, destructive, concurrencySafe }: ToolOptions,
 ): SafetyFlags {
-  if (readOnly && destructive) throw contradiction("--read-only", "--destructive");
+  if (readOnly && destructive)
+    throw contradiction("--read-only", "--destructive");
   if (readOnly && inferred.isDestructive) {
     throw invalid(
       "contradictory_flags",

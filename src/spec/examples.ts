@@ -31,7 +31,10 @@ export function exampleIn(schema: JsonSchema): unknown {
 
 /** One example made of the "e.g." values, when every required field has one. */
 export function exampleFromParams(params: readonly Param[]): Example[] {
-  const values = params.map((param) => ({ ...param, value: exampleIn(param.schema) }));
+  const values = params.map((param) => ({
+    ...param,
+    value: exampleIn(param.schema),
+  }));
   const given = values.filter(({ value }) => value !== undefined);
   const lacksOne = values.some((p) => p.isRequired && p.value === undefined);
   if (given.length === 0 || lacksOne) return [];
@@ -65,7 +68,8 @@ export function parseExample(
     if (part === undefined || !schema) continue;
     const error = misfit(part, { ...schema, additionalProperties: false });
     const keys = Object.keys(schema.properties ?? {});
-    if (error) throw refuse(`does not fit the ${what}. ${describeError(error, keys)}`);
+    if (error)
+      throw refuse(`does not fit the ${what}. ${describeError(error, keys)}`);
   }
   return example;
 }

@@ -14,7 +14,12 @@ const limit: JsonSchema = {
 const PAGING: Record<Pagination, Record<string, JsonSchema>> = {
   none: {},
   offset: {
-    offset: { type: "integer", minimum: 0, default: 0, description: "Items to skip" },
+    offset: {
+      type: "integer",
+      minimum: 0,
+      default: 0,
+      description: "Items to skip",
+    },
     limit,
   },
   cursor: {

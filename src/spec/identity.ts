@@ -27,8 +27,13 @@ export function identify(options: ToolOptions): Identity {
       `Pass a name (or --service, --action and --resource) and --description:\n  create-agent-tool stock_get_price --description "Get a stock's price."`,
     );
   }
-  const parts = [service, action, resource].filter((part) => part !== undefined);
+  const parts = [service, action, resource].filter(
+    (part) => part !== undefined,
+  );
   // The action is known here, so a service or resource is never taken for it.
-  const verb = mainVerb(words(`${action} ${resource ?? ""}`), words(action).length);
+  const verb = mainVerb(
+    words(`${action} ${resource ?? ""}`),
+    words(action).length,
+  );
   return { name: parseName(parts.map(parseNamePart).join("_")), verb };
 }

@@ -25,9 +25,14 @@ const SHAPE = /^([^:?]*)(\?)?:\s*(enum\([^)]*\)|[^:=[]*)(\[\])?\s*(.*)$/su;
 
 /** Reads `name[?]:type[=default][:description]`. */
 export function parseParam(text: string): Param {
-  const [, rawName, optional, type = "", list, rest = ""] = SHAPE.exec(text) ?? [];
+  const [, rawName, optional, type = "", list, rest = ""] =
+    SHAPE.exec(text) ?? [];
   if (rawName === undefined || !/^([=:]|$)/.test(rest)) {
-    throw invalid("invalid_param", `Cannot read the parameter ${quote(text)}.`, SYNTAX);
+    throw invalid(
+      "invalid_param",
+      `Cannot read the parameter ${quote(text)}.`,
+      SYNTAX,
+    );
   }
   const name = parseParamName(rawName.trim());
   const item = parseType(type.trim(), name);
@@ -84,7 +89,9 @@ function parseType(type: string, name: string): JsonSchema {
 
 /** The default ends at the first ":" that is not inside JSON. */
 function defaultPart(text: string): string {
-  const ends = [...text.matchAll(/:|$/g)].map(({ index }) => text.slice(0, index));
+  const ends = [...text.matchAll(/:|$/g)].map(({ index }) =>
+    text.slice(0, index),
+  );
   const json = /^["[]/.test(text)
     ? ends.find((part) => tryJson(part) !== undefined)
     : undefined;

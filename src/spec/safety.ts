@@ -33,13 +33,29 @@ export function safetyOf(verb: Verb | undefined): InferredSafety {
         reason: `"${verb.word}" only reads`,
       };
     case "adds":
-      return { ...writes, isDestructive: false, reason: `"${verb.word}" only adds` };
+      return {
+        ...writes,
+        isDestructive: false,
+        reason: `"${verb.word}" only adds`,
+      };
     case "destroys":
-      return { ...writes, isDestructive: true, reason: `"${verb.word}" destroys data` };
+      return {
+        ...writes,
+        isDestructive: true,
+        reason: `"${verb.word}" destroys data`,
+      };
     case "changes":
-      return { ...writes, isDestructive: null, reason: `"${verb.word}" may change data` };
+      return {
+        ...writes,
+        isDestructive: null,
+        reason: `"${verb.word}" may change data`,
+      };
     case undefined:
-      return { ...writes, isDestructive: null, reason: "no known verb says that it only reads" };
+      return {
+        ...writes,
+        isDestructive: null,
+        reason: "no known verb says that it only reads",
+      };
   }
 }
 
@@ -76,7 +92,8 @@ export function mainVerb(
     const isJoined = CONJUNCTIONS.has(all[index - 1] ?? "");
     // Straight after "get_and" comes a verb, whether we know it or not.
     const verb =
-      verbs[index] ?? (isJoined && index === at + 2 ? unknown(word) : undefined);
+      verbs[index] ??
+      (isJoined && index === at + 2 ? unknown(word) : undefined);
     if (!verb) continue;
     const followsNoun =
       first.isAlsoNoun &&
@@ -85,7 +102,8 @@ export function mainVerb(
     if (verb.isAlsoNoun && !isJoined && !followsNoun) continue;
     // In `get_delete_status` it may be no verb at all: be careful, claim nothing.
     const later = isJoined || first.isAlsoNoun ? verb : doubtful(verb);
-    if (CAUTION.indexOf(later.effect) > CAUTION.indexOf(main.effect)) main = later;
+    if (CAUTION.indexOf(later.effect) > CAUTION.indexOf(main.effect))
+      main = later;
   }
   return main;
 }
@@ -109,7 +127,11 @@ function followsUnknownVerb(all: readonly string[], at: number): boolean {
   const mayBeNoun = asVerb(all[at] ?? "")?.isAlsoNoun ?? true;
   const isService = at === 1 && all.length > 2;
   const looksLikeVerb = /^re(?!source$)\w{5,}e$|\w{3}(i[sz]e|ify|ate)$/;
-  return mayBeNoun && !isService && all.slice(at > 1 ? 1 : 0, at).some((word) => looksLikeVerb.test(word));
+  return (
+    mayBeNoun &&
+    !isService &&
+    all.slice(at > 1 ? 1 : 0, at).some((word) => looksLikeVerb.test(word))
+  );
 }
 
 function unknown(word: string): Verb {

@@ -30,7 +30,8 @@ function shapeOf(node: ts.Node, linked: string[]): string {
     linked.push(...linksOf(node));
     return "";
   }
-  if (ts.isParenthesizedExpression(node)) return shapeOf(node.expression, linked);
+  if (ts.isParenthesizedExpression(node))
+    return shapeOf(node.expression, linked);
   if (ts.isParenthesizedTypeNode(node)) return shapeOf(node.type, linked);
   if (ts.isUnionTypeNode(node) || ts.isIntersectionTypeNode(node)) {
     const members = node.types.map((type) => shapeOf(type, linked));
@@ -40,7 +41,8 @@ function shapeOf(node: ts.Node, linked: string[]): string {
     const isKey = (node.parent as ts.NamedDeclaration).name === node;
     return isKey ? node.text : JSON.stringify(node.text);
   }
-  if (ts.isNumericLiteral(node) || ts.isTemplateLiteralToken(node)) return node.text;
+  if (ts.isNumericLiteral(node) || ts.isTemplateLiteralToken(node))
+    return node.text;
   if (ts.isToken(node)) return node.getText();
   const parts = node
     .getChildren()
@@ -57,13 +59,18 @@ function linksOf(node: ts.ImportDeclaration | ts.ExportDeclaration): string[] {
   const names: string[] = [];
   const collect = (child: ts.Node): void => {
     if (ts.isImportSpecifier(child) || ts.isExportSpecifier(child)) {
-      names.push(`${(child.propertyName ?? child.name).text} as ${child.name.text}`);
+      names.push(
+        `${(child.propertyName ?? child.name).text} as ${child.name.text}`,
+      );
     } else if (ts.isIdentifier(child)) names.push(child.text);
     else child.forEachChild(collect);
   };
   if (clause) collect(clause);
   const from = node.moduleSpecifier?.getText().slice(1, -1) ?? "";
-  const module = from.replace(/\.[cm]?[jt]s$|(?<=^zod)\/v4$/, "").split("/").at(-1);
+  const module = from
+    .replace(/\.[cm]?[jt]s$|(?<=^zod)\/v4$/, "")
+    .split("/")
+    .at(-1);
   return (clause ? names : ["*"]).map(
     (name) => `${isImport ? "import" : "export"} ${name} ${module}`,
   );

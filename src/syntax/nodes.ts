@@ -25,7 +25,9 @@ export function isFunction(node: Node | undefined): node is FunctionNode {
   );
 }
 
-function isWrapper(node: Node | undefined): node is Node & { getExpression(): Node } {
+function isWrapper(
+  node: Node | undefined,
+): node is Node & { getExpression(): Node } {
   return (
     Node.isAsExpression(node) ||
     Node.isSatisfiesExpression(node) ||
@@ -50,7 +52,8 @@ export function holderOf(node: Node): Node | undefined {
 /** The text of a string literal, or of a template with no substitution. */
 export function stringOf(node: Node | undefined): string | undefined {
   const inner = node && unwrap(node);
-  return Node.isStringLiteral(inner) || Node.isNoSubstitutionTemplateLiteral(inner)
+  return Node.isStringLiteral(inner) ||
+    Node.isNoSubstitutionTemplateLiteral(inner)
     ? inner.getLiteralText()
     : undefined;
 }
@@ -58,7 +61,9 @@ export function stringOf(node: Node | undefined): string | undefined {
 /** A member's key, unless it is computed or a spread. */
 export function keyOf(member: Node): string | undefined {
   if (!("getNameNode" in member)) return undefined;
-  const name = (member as Node & { getNameNode(): Node | undefined }).getNameNode();
+  const name = (
+    member as Node & { getNameNode(): Node | undefined }
+  ).getNameNode();
   return Node.isIdentifier(name) ? name.getText() : stringOf(name);
 }
 

@@ -34,7 +34,8 @@ export function syntaxError(file: SourceFile): string | undefined {
   if (!first) return undefined;
   const { line } = file.getLineAndColumnAtPos(first.start);
   const { messageText } = first;
-  const text = typeof messageText === "string" ? messageText : messageText.messageText;
+  const text =
+    typeof messageText === "string" ? messageText : messageText.messageText;
   return `${pathOf(file)}:${line}: ${text}`;
 }
 

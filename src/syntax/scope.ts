@@ -33,7 +33,9 @@ function declarationsIn(scope: Node): Node[] {
     if (Node.isVariableStatement(statement)) return statement.getDeclarations();
     if (!Node.isImportDeclaration(statement)) return [statement];
     const clause = statement.getImportClause();
-    const namespace = clause?.getNamedBindings()?.asKind(SyntaxKind.NamespaceImport);
+    const namespace = clause
+      ?.getNamedBindings()
+      ?.asKind(SyntaxKind.NamespaceImport);
     return [
       ...(clause?.getDefaultImport() ? [clause] : []),
       ...(namespace ? [namespace] : statement.getNamedImports()),
@@ -57,7 +59,9 @@ function namesOf(declaration: Node): [string, Node][] {
     Node.isBindingElement(declaration)
       ? declaration.getNameNode()
       : undefined;
-  return (pattern?.getChildrenOfKind(SyntaxKind.BindingElement) ?? []).flatMap(namesOf);
+  return (pattern?.getChildrenOfKind(SyntaxKind.BindingElement) ?? []).flatMap(
+    namesOf,
+  );
 }
 
 export interface Imported {
@@ -68,8 +72,12 @@ export interface Imported {
 }
 
 /** What a declaration imports, if it is part of an import statement. */
-export function importedBy(declaration: Node | undefined): Imported | undefined {
-  const statement = declaration?.getFirstAncestorByKind(SyntaxKind.ImportDeclaration);
+export function importedBy(
+  declaration: Node | undefined,
+): Imported | undefined {
+  const statement = declaration?.getFirstAncestorByKind(
+    SyntaxKind.ImportDeclaration,
+  );
   if (!statement) return undefined;
   const whole = Node.isNamespaceImport(declaration) ? "*" : "default";
   return {

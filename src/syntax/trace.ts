@@ -3,7 +3,10 @@ import { keyOf, propertyOf, stringOf, unwrap } from "./nodes.js";
 import { bindingsOf, declarationOf, importedBy } from "./scope.js";
 
 /** Finds the project file that an import names. Packages give `undefined`. */
-export type OpenModule = (from: SourceFile, specifier: string) => SourceFile | undefined;
+export type OpenModule = (
+  from: SourceFile,
+  specifier: string,
+) => SourceFile | undefined;
 
 /** A name that comes from outside the project. */
 export interface External {
@@ -54,10 +57,12 @@ export class Tracer {
     ) {
       return declaration.getInitializer();
     }
-    if (Node.isExportAssignment(declaration)) return declaration.getExpression();
+    if (Node.isExportAssignment(declaration))
+      return declaration.getExpression();
     if (declaration) {
       const isBinding =
-        Node.isParameterDeclaration(declaration) || Node.isBindingElement(declaration);
+        Node.isParameterDeclaration(declaration) ||
+        Node.isBindingElement(declaration);
       return isBinding ? undefined : declaration;
     }
     if (!Node.isPropertyAccessExpression(node)) return undefined;
@@ -69,7 +74,8 @@ export class Tracer {
 
   #origin(node: Node, hops: number): Node | External | undefined {
     const inner = unwrap(node);
-    if (Node.isIdentifier(inner)) return this.#follow(declarationOf(inner), hops);
+    if (Node.isIdentifier(inner))
+      return this.#follow(declarationOf(inner), hops);
     if (!Node.isPropertyAccessExpression(inner)) return undefined;
     const owner = unwrap(inner.getExpression());
     if (Node.isThisExpression(owner)) return memberOf(owner, inner.getName());
@@ -78,12 +84,19 @@ export class Tracer {
       return this.#exported(outer as SourceFile, inner.getName(), hops + 1);
     }
     if (outer instanceof Node) {
-      return Node.isEnumDeclaration(outer) ? outer.getMember(inner.getName()) : undefined;
+      return Node.isEnumDeclaration(outer)
+        ? outer.getMember(inner.getName())
+        : undefined;
     }
-    return outer?.name === "*" ? { ...outer, name: inner.getName() } : undefined;
+    return outer?.name === "*"
+      ? { ...outer, name: inner.getName() }
+      : undefined;
   }
 
-  #follow(declaration: Node | undefined, hops: number): Node | External | undefined {
+  #follow(
+    declaration: Node | undefined,
+    hops: number,
+  ): Node | External | undefined {
     const imported = importedBy(declaration);
     if (!imported) return declaration;
     return this.#across(imported.file, imported.specifier, imported.name, hops);
@@ -100,23 +113,32 @@ export class Tracer {
     return name === "*" ? file : this.#exported(file, name, hops + 1);
   }
 
-  #exported(file: SourceFile, name: string, hops: number): Node | External | undefined {
+  #exported(
+    file: SourceFile,
+    name: string,
+    hops: number,
+  ): Node | External | undefined {
     if (hops > MAX_HOPS) return undefined;
     const stars: string[] = [];
     for (const statement of file.getExportDeclarations()) {
       const from = statement.getModuleSpecifierValue();
       const namespace = statement.getNamespaceExport()?.getName();
-      if (from && namespace === name) return this.#across(file, from, "*", hops);
+      if (from && namespace === name)
+        return this.#across(file, from, "*", hops);
       if (from && !namespace && !statement.hasNamedExports()) stars.push(from);
       const match = statement
         .getNamedExports()
-        .find((each) => (each.getAliasNode() ?? each.getNameNode()).getText() === name);
+        .find(
+          (each) =>
+            (each.getAliasNode() ?? each.getNameNode()).getText() === name,
+        );
       if (!match) continue;
       return from
         ? this.#across(file, from, match.getName(), hops)
         : this.#follow(bindingsOf(file).get(match.getName()), hops);
     }
-    const own = name === "default" ? defaultExport(file) : bindingsOf(file).get(name);
+    const own =
+      name === "default" ? defaultExport(file) : bindingsOf(file).get(name);
     if (own && !importedBy(own)) return own;
     const found = stars.map((from) => this.#across(file, from, name, hops));
     return found.find((each) => each instanceof Node) ?? found.find(Boolean);
@@ -129,13 +151,16 @@ function defaultExport(file: SourceFile): Node | undefined {
     .find(
       (statement) =>
         Node.isExportAssignment(statement) ||
-        (Node.isModifierable(statement) && statement.hasModifier(SyntaxKind.DefaultKeyword)),
+        (Node.isModifierable(statement) &&
+          statement.hasModifier(SyntaxKind.DefaultKeyword)),
     );
 }
 
 function memberOf(self: Node, name: string): Node | undefined {
   const owner = self.getFirstAncestorByKind(SyntaxKind.ClassDeclaration);
-  const parameters = owner?.getConstructors().flatMap((each) => each.getParameters());
+  const parameters = owner
+    ?.getConstructors()
+    .flatMap((each) => each.getParameters());
   return [...(owner?.getMembers() ?? []), ...(parameters ?? [])].find(
     (member) => keyOf(member) === name,
   );

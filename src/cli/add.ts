@@ -1,0 +1,168 @@
+import { Command } from "commander";
+import { toWriteResult } from "../commands/result.js";
+import { invalid } from "../errors.js";
+import { PAGINATIONS, RESPONSE_FORMATS } from "../spec/choices.js";
+import type { AddOptions } from "../spec/options.js";
+import { nearest, quote } from "../text.js";
+import {
+  addCommonFlags,
+  addPlacementFlags,
+  addToggle,
+  canPrompt,
+  choice,
+  repeatable,
+  single,
+  wholeNumber,
+} from "./flags.js";
+import { printJson, printLines, printOutcome } from "./print.js";
+
+export const EXAMPLES = `
+Examples:
+  create-agent-tool                       Ask, preview, then write
+  create-agent-tool stock_get_price --yes \\
+    --description "Get the latest trade price of one listed stock." \\
+    --param "symbol:string:Ticker symbol, e.g. 'AAPL'"
+  create-agent-tool stock_delete_alert --yes --permissions --dry-run \\
+    --param "id:uuid:The alert to delete" --env STOCK_API_KEY
+
+Parameter types: string integer number boolean date datetime email url uuid
+enum(a|b), each also with [].`;
+
+interface Flags extends Omit<AddOptions, "params" | "examples"> {
+  param?: string[];
+  example?: string[];
+  json?: boolean;
+}
+
+export function addCommand(): Command {
+  const command = new Command("add")
+    .description("Add a tool (the default command)")
+    .usage("[name] [options]")
+    .argument("[name...]")
+    .optionsGroup("The tool:")
+    .addOption(
+      single("--service <word>", "With the next two, in place of a name"),
+    )
+    .addOption(
+      single("--action <verb>", "What it does: get, list, create, delete…"),
+    )
+    .addOption(single("--resource <word>", "What it acts on"))
+    .addOption(single("--description <text>", "What the model reads"))
+    .addOption(
+      repeatable(
+        "--param <spec>",
+        "name[?]:type[=default][:description]; repeatable",
+      ),
+    )
+    .addOption(
+      repeatable(
+        "--returns <spec>",
+        "A field of the result, written as --param is",
+      ),
+    )
+    .addOption(
+      repeatable(
+        "--example <json>",
+        "An input, or { description, input, output }",
+      ),
+    )
+    .addOption(
+      choice(
+        "--pagination <kind>",
+        "offset, cursor or none (default: offset for list and search)",
+        PAGINATIONS,
+      ),
+    )
+    .addOption(
+      choice(
+        "--response-format <kind>",
+        "json (default), markdown or both",
+        RESPONSE_FORMATS,
+      ),
+    )
+    .addOption(single("--prompt <text>", "Longer usage guidance for the model"))
+    .addOption(single("--title <text>", "A display name"))
+    .optionsGroup("Safety (inferred from the verb):");
+  addToggle(command, "read-only", "It changes nothing");
+  addToggle(
+    command,
+    "destructive",
+    "It deletes or overwrites, so it needs approval",
+  );
+  addToggle(command, "concurrency-safe", "Other calls need not wait for it");
+  command
+    .addOption(
+      wholeNumber(
+        "--max-result-chars <n>",
+        "Cap on what the model is sent (default: 10000)",
+      ),
+    )
+    .option("--validate", "Add a validateInput layer")
+    .option("--permissions", "Add a checkPermissions layer")
+    .addOption(
+      repeatable(
+        "--env <NAME>",
+        "A secret or setting that it needs; repeatable",
+      ),
+    )
+    .addOption(
+      wholeNumber("--timeout <ms>", "Give up on a call after this long"),
+    );
+  addPlacementFlags(command)
+    .optionsGroup("Running:")
+    .option("-y, --yes", "Ask nothing; accept the defaults")
+    .option("--dry-run", "Show the diff and write nothing")
+    .option("--force", "Overwrite the tool and its test")
+    .option("--install", "Install missing packages");
+  return addCommonFlags(command).addHelpText("after", EXAMPLES).action(runAdd);
+}
+
+async function runAdd(
+  words: string[],
+  flags: Flags,
+  command: Command,
+): Promise<void> {
+  const { param, example, json, ...rest } = flags;
+  let options: AddOptions = {
+    ...rest,
+    name: nameFrom(words, command),
+    params: param,
+    examples: example,
+  };
+  if (canPrompt(flags)) {
+    const { interview } = await import("../interview/interview.js");
+    options = await interview(options);
+  }
+  const { add } = await import("../commands/add.js");
+  const outcome = await add(options);
+  if (json)
+    return printJson({ ...toWriteResult(outcome), tools: outcome.tools });
+  await printOutcome(outcome, options);
+  printLines(outcome.tools.map(({ summary }) => summary));
+}
+
+/** `add` is the default command, so a mistyped command arrives here as a name. */
+function nameFrom(
+  [first, ...extra]: string[],
+  command: Command,
+): string | undefined {
+  const commands = command.parent?.commands.map((each) => each.name()) ?? [];
+  const isOneWord = first !== undefined && /^[a-z]+$/.test(first);
+  const meant =
+    isOneWord && !process.argv.includes("add")
+      ? nearest(first, [...commands, "help"])
+      : undefined;
+  if (first && meant) {
+    throw invalid(
+      "unknown_command",
+      `There is no command ${quote(first)}.`,
+      `Did you mean ${meant}? A tool's name has two words or more.`,
+    );
+  }
+  if (extra.length === 0) return first;
+  throw invalid(
+    "invalid_arguments",
+    `Expected one name, but got ${[first ?? "", ...extra].map(quote).join(" and ")}.`,
+    `Quote text that has spaces. With npm create, put "--" before the flags, or npm drops them and passes only their values.`,
+  );
+}

@@ -1,0 +1,110 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { invalid } from "../errors.js";
+import { FRAMEWORK_IDS } from "../spec/choices.js";
+import { oneOf } from "../text.js";
+
+/** A flag that takes one value. Two different ones are a contradiction. */
+export function single<T = string>(
+  flags: string,
+  help: string,
+  read: (text: string) => T = (text) => text as T,
+): Option {
+  return new Option(flags, help).argParser(
+    (text: string, earlier: T | undefined) => {
+      const value = read(text);
+      if (earlier === undefined || earlier === value) return value;
+      throw new InvalidArgumentError(
+        "The flag was already given another value.",
+      );
+    },
+  );
+}
+
+export function repeatable(flags: string, help: string): Option {
+  return new Option(flags, help).argParser(
+    (text: string, earlier: string[] | undefined) => [...(earlier ?? []), text],
+  );
+}
+
+export function choice(
+  flags: string,
+  help: string,
+  choices: readonly string[],
+): Option {
+  return single(flags, help, (text) => {
+    if (choices.includes(text)) return text;
+    throw new InvalidArgumentError(`\n(${oneOf(text, choices)})`);
+  });
+}
+
+export function wholeNumber(flags: string, help: string): Option {
+  return single(flags, help, (text) => {
+    if (/^\d[\d_]*$/.test(text)) return Number(text.replaceAll("_", ""));
+    throw new InvalidArgumentError("It takes a whole number, such as 10000.");
+  });
+}
+
+/** Adds `--name` and `--no-name`. With neither, the option stays undefined. */
+export function addToggle(command: Command, name: string, help: string): void {
+  const on = new Option(`--${name}`, help);
+  on.flags = `--[no-]${name}`;
+  command.addOption(on).addOption(new Option(`--no-${name}`).hideHelp());
+  const seen = new Set<string>();
+  for (const flag of [name, `no-${name}`]) {
+    command.on(`option:${flag}`, () => {
+      if (seen.add(flag).size < 2) return;
+      throw invalid(
+        "contradictory_flags",
+        `--${name} contradicts --no-${name}.`,
+        "Leave one of them out.",
+      );
+    });
+  }
+}
+
+/** The flags that say where new tools go. */
+export function addPlacementFlags(command: Command): Command {
+  command
+    .optionsGroup("Where it goes:")
+    .addOption(
+      choice(
+        "--framework <name>",
+        `${FRAMEWORK_IDS.join(", ")} (default: detected)`,
+        FRAMEWORK_IDS,
+      ),
+    )
+    .addOption(single("--dir <folder>", "The tools folder"))
+    .addOption(
+      single(
+        "--register-in <file[#name]>",
+        "The registry, when there are several",
+      ),
+    )
+    .option("--no-register", "Leave the registry alone");
+  addToggle(command, "test", "Write a test (default: if there is a runner)");
+  return command;
+}
+
+/** The flags of every command. */
+export function addCommonFlags(command: Command): Command {
+  return command
+    .option("--json", "Print one JSON object; never prompt")
+    .addOption(single("--cwd <folder>", "Run as if started there"));
+}
+
+/** Whether a question would reach a person. */
+export function canPrompt({
+  json,
+  yes,
+}: {
+  json?: boolean;
+  yes?: boolean;
+}): boolean {
+  return Boolean(
+    process.stdin.isTTY &&
+    process.stdout.isTTY &&
+    !process.env.CI &&
+    !json &&
+    !yes,
+  );
+}

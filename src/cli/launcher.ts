@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import { invalid } from "../errors.js";
+
+// npm's own settings of these names, or ones that only answer its questions.
+const NPM_OWNS = new Set(["yes", "description", "json", "force", "timeout"]);
+
+/**
+ * Undoes what `npm create` does to arguments. Without `--`, npm keeps flags for
+ * itself, and a lost `--dry-run` must not become a real run.
+ */
+export function cleanArguments(
+  given: readonly string[],
+  program: Command,
+): string[] {
+  const args = given[0] === "--" ? given.slice(1) : [...given];
+  const flags = program.commands
+    .flatMap(({ options }) => options)
+    .flatMap(({ long }) => long?.slice(2) ?? []);
+  const kept = flags.find((flag) => {
+    const value =
+      process.env[
+        `npm_config_${flag.replace(/^no-/, "").replaceAll("-", "_")}`
+      ];
+    const isSet = flag.startsWith("no-")
+      ? value === "" || value === "false"
+      : Boolean(value);
+    return isSet && !NPM_OWNS.has(flag) && !args.includes(`--${flag}`);
+  });
+  if (kept === undefined) return args;
+  throw invalid(
+    "flag_kept_by_npm",
+    `npm kept --${kept} for itself, so nothing was done.`,
+    `Put "--" before the flags: npm create agent-tool -- stock_get_price --${kept}`,
+  );
+}

@@ -1,0 +1,62 @@
+import { CommanderError } from "commander";
+import { ownVersion } from "../assets.js";
+import { cancelled, EXIT, invalid, messageOf, UserError } from "../errors.js";
+import { cleanArguments } from "./launcher.js";
+import { printFailure } from "./print.js";
+import { createProgram } from "./program.js";
+
+const given = process.argv.slice(2);
+const isJson = given.includes("--json");
+
+function fail(error: UserError): void {
+  printFailure(error, isJson);
+  process.exitCode = error.exitCode;
+}
+
+// A handler makes the signal wait for the synchronous apply to finish.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+  process.on(signal, () => {
+    fail(
+      new UserError(
+        { ...cancelled().toResult().error, hint: "No file is half-written." },
+        EXIT.cancelled,
+      ),
+    );
+    process.exit();
+  });
+}
+
+// A reader that stops early, as `head` does, is no failure of the command.
+for (const stream of [process.stdout, process.stderr])
+  stream.on("error", () => undefined);
+
+async function main(): Promise<void> {
+  const program = createProgram();
+  await program.parseAsync(cleanArguments(given, program), { from: "user" });
+}
+
+main().catch((error: unknown) => {
+  if (error instanceof UserError) return fail(error);
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return;
+    const [problem = "", guess] = error.message
+      .replace(/^error: /, "")
+      .split("\n");
+    const message = `${problem.charAt(0).toUpperCase()}${problem.slice(1).replace(/\.?$/, ".")}`;
+    return fail(
+      invalid(
+        "invalid_arguments",
+        message,
+        guess?.slice(1, -1) ?? "See create-agent-tool --help.",
+      ),
+    );
+  }
+  const hint = `This is a bug in create-agent-tool ${ownVersion()}. Please report it, with the command and the trace.`;
+  fail(
+    new UserError(
+      { code: "internal_error", message: messageOf(error), hint },
+      EXIT.bug,
+    ),
+  );
+  console.error(error);
+});

@@ -1,0 +1,28 @@
+import { Command } from "commander";
+import { ownVersion } from "../assets.js";
+import { addCommand, EXAMPLES } from "./add.js";
+
+export function createProgram(): Command {
+  const program = new Command("create-agent-tool")
+    .description("Add a safe, tested, registered LLM-agent tool to this repo.")
+    .usage("[add] [name] [options]")
+    .version(ownVersion(), "-v, --version", "Print the version")
+    .helpOption("-h, --help", "Show help")
+    .helpCommand("help [command]", "Show a command's options")
+    .enablePositionalOptions()
+    .exitOverride()
+    // Errors are printed in one place, in one form.
+    .configureOutput({ outputError: () => undefined });
+
+  const add = addCommand();
+  for (const command of [add]) {
+    program.addCommand(command.copyInheritedSettings(program), {
+      isDefault: command === add,
+    });
+  }
+  // Adding is the main job, so the front page shows its flags in full.
+  return program.addHelpText(
+    "after",
+    () => add.helpInformation().replace(/^[^]*?(?=\nThe tool:)/, "") + EXAMPLES,
+  );
+}

@@ -1,0 +1,40 @@
+import { toWriteResult, type WriteResult } from "./commands/result.js";
+import { type FailureResult, UserError } from "./errors.js";
+import type { AddOptions } from "./spec/options.js";
+import type { ToolEntry } from "./spec/summary.js";
+
+export { type InferredSafety, inferSafety } from "./spec/safety.js";
+export type { AddOptions, FailureResult, ToolEntry };
+
+export interface AddResult extends WriteResult {
+  tools: ToolEntry[];
+}
+
+/**
+ * Adds a tool, as `create-agent-tool add --json` does. It never prompts or
+ * prints, and it throws only for a bug of its own.
+ *
+ * @example
+ * const result = await addTool({ name: "stock_get_price", description: "…" });
+ * if (!result.ok) console.error(result.error.message);
+ */
+export function addTool(
+  options: AddOptions,
+): Promise<AddResult | FailureResult> {
+  return orFailure(async () => {
+    const { add } = await import("./commands/add.js");
+    const outcome = await add(options);
+    return { ...toWriteResult(outcome), tools: outcome.tools };
+  });
+}
+
+async function orFailure<T>(
+  work: () => Promise<T>,
+): Promise<T | FailureResult> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof UserError) return error.toResult();
+    throw error;
+  }
+}

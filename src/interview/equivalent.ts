@@ -1,0 +1,37 @@
+import type { AddOptions } from "../spec/options.js";
+import { shellWord } from "../text.js";
+
+const FLAG_NAMES: Partial<Record<keyof AddOptions, string>> = {
+  params: "param",
+  examples: "example",
+};
+
+/** The command that gives the same result with no questions. */
+export function equivalentCommand({
+  name,
+  register,
+  ...options
+}: AddOptions): string {
+  const flags = Object.entries({
+    ...options,
+    register: register && undefined,
+    yes: true,
+  }).flatMap(([key, value]) => {
+    const flag =
+      FLAG_NAMES[key as keyof AddOptions] ??
+      key.replace(/[A-Z]/g, (upper) => `-${upper.toLowerCase()}`);
+    if (typeof value === "boolean") return [`--${value ? "" : "no-"}${flag}`];
+    return [value ?? []]
+      .flat()
+      .map((each) => `--${flag} ${shellWord(String(each))}`);
+  });
+  const lines = [
+    `npx create-agent-tool${name === undefined ? "" : ` ${shellWord(name)}`}`,
+  ];
+  for (const flag of flags) {
+    const joined = `${lines.at(-1)} ${flag}`;
+    if (joined.length <= 76) lines[lines.length - 1] = joined;
+    else lines.push(`  ${flag}`);
+  }
+  return lines.join(" \\\n");
+}

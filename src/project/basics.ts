@@ -1,0 +1,37 @@
+import { resolve } from "node:path";
+import type { Draft } from "../plan/draft.js";
+import { assertInside, realTarget, toProjectPath } from "../plan/paths.js";
+import { type Config, readConfig } from "./config.js";
+import { type Listing, listFiles } from "./listing.js";
+import { Packages } from "./packages.js";
+import type { Location } from "./root.js";
+import { readTsSettings, type TsSettings } from "./tsconfig.js";
+
+/** What can be known of a project without parsing its code. */
+export interface Basics extends Location {
+  draft: Draft;
+  config: Config;
+  packages: Packages;
+  tsconfig: TsSettings;
+  files: Listing;
+}
+
+export function readBasics(location: Location, draft: Draft): Basics {
+  return {
+    ...location,
+    draft,
+    config: readConfig(draft),
+    packages: new Packages(draft),
+    tsconfig: readTsSettings(location.root),
+    files: listFiles(location.root),
+  };
+}
+
+/** A path from a flag, as a project path. It must stay inside the project. */
+export function fromFlag({ cwd, root }: Location, given: string): string {
+  const file = resolve(cwd, given.replaceAll("\\", "/"));
+  const path = toProjectPath(root, file);
+  assertInside(root, path);
+  // An absolute path may reach the project through a link to its root.
+  return path.startsWith("..") ? toProjectPath(root, realTarget(file)) : path;
+}

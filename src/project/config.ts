@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { invalid } from "../errors.js";
+import type { Draft } from "../plan/draft.js";
+import { assertInside } from "../plan/paths.js";
+import { FRAMEWORK_IDS } from "../spec/choices.js";
+import { describeError } from "../validate.js";
+import { parseJsonObject } from "./json.js";
+
+export const CONFIG_FILE = "agent-tools.json";
+export const CONFIG_VERSION = 1;
+
+const path = (description: string): z.ZodOptional<z.ZodString> =>
+  z.string().min(1).describe(description).optional();
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(CONFIG_VERSION),
+  framework: z.enum(FRAMEWORK_IDS).optional(),
+  toolsDir: path("Where new tools go."),
+  testsDir: path("Where new tests go. Default: where the test runner looks."),
+  runtimeDir: path("Where the copied runtime is."),
+  registry: path("Where tools are registered, as file or file#name."),
+  tools: z
+    .record(
+      z.string(),
+      z.strictObject({
+        test: z.boolean().describe("False: it needs no test.").optional(),
+        register: z
+          .boolean()
+          .describe("False: it need not be registered.")
+          .optional(),
+      }),
+    )
+    .describe("Opt-outs, by tool name.")
+    .optional(),
+});
+
+export type Config = z.infer<typeof configSchema>;
+
+export function readConfig(draft: Draft): Config {
+  const text = draft.read(CONFIG_FILE);
+  if (text === undefined) return { version: CONFIG_VERSION };
+  const json = parseJsonObject(text, CONFIG_FILE);
+  if (typeof json.version === "number" && json.version > CONFIG_VERSION) {
+    throw invalid(
+      "newer_config",
+      `${CONFIG_FILE} has version ${json.version}; this release reads version ${CONFIG_VERSION}.`,
+      "Upgrade create-agent-tool.",
+    );
+  }
+  const { data: config, error } = configSchema.safeParse(json);
+  if (error) {
+    throw invalid(
+      "invalid_config",
+      `${CONFIG_FILE}: ${describeError(error, Object.keys(configSchema.shape))}`,
+      "Correct it and run the command again.",
+    );
+  }
+  for (const key of [
+    "toolsDir",
+    "testsDir",
+    "runtimeDir",
+    "registry",
+  ] as const) {
+    const value = config[key]
+      ?.replaceAll("\\", "/")
+      .replace(/^\.\/(?=.)|\/+$/g, "");
+    if (value === undefined) continue;
+    assertInside(draft.root, value);
+    config[key] = value;
+  }
+  return config;
+}

@@ -1,0 +1,120 @@
+import {
+  type CallExpression,
+  Node,
+  type ObjectLiteralExpression,
+  type SourceFile,
+  SyntaxKind,
+} from "ts-morph";
+import {
+  declaredName,
+  holderOf,
+  keyOf,
+  lastName,
+  propertyOf,
+  unwrap,
+} from "../syntax/nodes.js";
+import { pathOf } from "../syntax/parse.js";
+import { declarationOf, importedBy } from "../syntax/scope.js";
+import type { Project } from "./project.js";
+
+/** A `defineTool({ … })` call in the user's code. */
+export interface Definition {
+  call: CallExpression;
+  fields: ObjectLiteralExpression;
+  name: string | undefined;
+  identifier: string | undefined;
+}
+
+export function definitionsIn(
+  project: Project,
+  file: SourceFile,
+): Definition[] {
+  return file
+    .getDescendantsOfKind(SyntaxKind.CallExpression)
+    .flatMap((call) => {
+      const [argument] = call.getArguments();
+      const fields = argument && unwrap(argument);
+      if (
+        !Node.isObjectLiteralExpression(fields) ||
+        !isDefineTool(project, call.getExpression())
+      )
+        return [];
+      const name = project.sources.trace.string(propertyOf(fields, "name"));
+      return [{ call, fields, name, identifier: declaredName(call) }];
+    });
+}
+
+/** Repos have helpers of their own by that name, so the import decides. */
+function isDefineTool({ config }: Project, callee: Node): boolean {
+  const imported = Node.isIdentifier(callee)
+    ? importedBy(declarationOf(callee))
+    : undefined;
+  if (imported?.name !== "defineTool") return false;
+  const runtime = (config.runtimeDir ?? "agent-tool").split("/").at(-1);
+  return imported.specifier.split("/").some((part) => part === runtime);
+}
+
+export interface NameUse {
+  node: Node;
+  /** Set when the tool is one of ours. */
+  definition: Definition | undefined;
+}
+
+/** The tools, ours or not, that already go by one of the names. */
+export function findNamed(
+  project: Project,
+  names: readonly string[],
+): Map<string, NameUse> {
+  const wanted = new Set(names);
+  const found = new Map<string, NameUse>();
+  const quoted = new RegExp(`["'\`](${names.join("|")})["'\`]`);
+  const { production, typescript } = project.files;
+  const shipped = new Set(production);
+  for (const file of project.sources.matching(quoted, typescript)) {
+    for (const definition of definitionsIn(project, file)) {
+      const { name, call } = definition;
+      if (name !== undefined && wanted.has(name))
+        found.set(name, { node: call, definition });
+    }
+    if (!shipped.has(pathOf(file))) continue;
+    for (const literal of file.getDescendantsOfKind(SyntaxKind.StringLiteral)) {
+      const name = literal.getLiteralText();
+      if (wanted.has(name) && !found.has(name) && namesATool(literal)) {
+        found.set(name, { node: literal, definition: undefined });
+      }
+    }
+  }
+  return found;
+}
+
+function namesATool(literal: Node): boolean {
+  const holder = holderOf(literal);
+  if (Node.isCallExpression(holder)) {
+    const isFirst =
+      holder.getArguments().length > 1 && holder.getArguments()[0] === literal;
+    return (
+      isFirst &&
+      /^(register\w*|addTool|tool)$/.test(
+        lastName(holder.getExpression()) ?? "",
+      )
+    );
+  }
+  const key = (holder && keyOf(holder)) ?? "";
+  const owner = holder?.getParent();
+  if (Node.isObjectLiteralExpression(owner)) {
+    return (
+      /^(name|id)$/.test(key) &&
+      owner
+        .getProperties()
+        .some((each) =>
+          /^(description|inputSchema|parameters|schema)$/.test(
+            keyOf(each) ?? "",
+          ),
+        )
+    );
+  }
+  return (
+    /^(tool_?)?name$/i.test(key) &&
+    /tool/i.test(literal.getSourceFile().getFullText())
+  );
+}

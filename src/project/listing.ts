@@ -1,0 +1,54 @@
+import { posix } from "node:path";
+import { globSync } from "tinyglobby";
+
+export interface Listing {
+  /** TypeScript that ships: no tests, examples, scripts or declarations. */
+  production: string[];
+  tests: string[];
+  /** All TypeScript, whatever it is for. */
+  typescript: string[];
+  hasJavaScript: boolean;
+  /** Folders that are packages of their own, and so other projects. */
+  nestedPackages: string[];
+}
+
+const BUILT = [
+  "**/node_modules/**",
+  "dist/**",
+  "build/**",
+  "out/**",
+  "coverage/**",
+];
+const TEST = /[._-](test|spec)\.[cm]?[jt]sx?$|(^|\/)__tests__\//;
+const ASIDE =
+  /(^|\/)(tests?|e2e|__mocks__|(__)?fixtures(__)?)\/|^(examples?|samples?|demos?|scripts|evals?|bench(marks?)?|docs)\/|(^|\/)examples\/|\.(config|stories|bench|eval|example)\.[cm]?[jt]s$/;
+
+export function listFiles(root: string): Listing {
+  const found = globSync(
+    ["**/*.{ts,tsx,mts,cts,js,mjs,cjs,jsx}", "*/**/package.json"],
+    {
+      cwd: root,
+      ignore: BUILT,
+      followSymbolicLinks: true,
+      expandDirectories: false,
+    },
+  ).sort();
+  const nestedPackages = found
+    .filter((path) => path.endsWith("package.json"))
+    .map(posix.dirname);
+  const own = found.filter(
+    (path) =>
+      !/\.d\.[cm]?ts$/.test(path) &&
+      !nestedPackages.some((folder) => path.startsWith(`${folder}/`)),
+  );
+  const ships = (path: string): boolean =>
+    !TEST.test(path) && !ASIDE.test(path);
+  const typescript = own.filter((path) => /\.[cm]?tsx?$/.test(path));
+  return {
+    production: typescript.filter(ships),
+    tests: own.filter((path) => TEST.test(path)),
+    typescript,
+    hasJavaScript: own.some((path) => ships(path) && /\.[cm]?jsx?$/.test(path)),
+    nestedPackages,
+  };
+}

@@ -1,0 +1,81 @@
+import { dirname, join, relative } from "node:path";
+import minVersion from "semver/ranges/min-version.js";
+import validRange from "semver/ranges/valid.js";
+import { type Draft, readIfPresent } from "../plan/draft.js";
+import { isRecord, parseJsonObject } from "./json.js";
+import { foldersUp } from "./root.js";
+
+const SECTIONS = [
+  "peerDependencies",
+  "optionalDependencies",
+  "devDependencies",
+  "dependencies",
+];
+
+/** What `package.json` declares and what is really installed. */
+export class Packages {
+  readonly #draft: Draft;
+  /** The project's own manifest, then those of the workspace around it. */
+  readonly #manifests: Record<string, unknown>[];
+
+  constructor(draft: Draft) {
+    this.#draft = draft;
+    this.#manifests = foldersUp(draft.root).map((folder) => {
+      const path = relative(draft.root, join(folder, "package.json"));
+      return parseJsonObject(draft.read(path) ?? "{}", path);
+    });
+  }
+
+  get manifest(): Record<string, unknown> {
+    return this.#manifests[0] ?? {};
+  }
+
+  hasField(name: string): boolean {
+    return this.#manifests.some((manifest) => name in manifest);
+  }
+
+  scripts(): Record<string, string> {
+    return stringsOf(this.manifest.scripts);
+  }
+
+  /** The range that the project, or else its workspace, asks for. */
+  declared(name: string): string | undefined {
+    return this.#manifests
+      .flatMap((manifest) =>
+        SECTIONS.map((section) => stringsOf(manifest[section])[name]),
+      )
+      .find((range) => range !== undefined);
+  }
+
+  /** The version that an import from the project would get. */
+  installed(name: string): string | undefined {
+    for (let folder = this.#draft.root; ; folder = dirname(folder)) {
+      const file = join(folder, "node_modules", name, "package.json");
+      const text = readIfPresent(file, file)?.toString();
+      if (text !== undefined)
+        return stringsOf(parseJsonObject(text, file)).version;
+      if (dirname(folder) === folder) return undefined;
+    }
+  }
+
+  has(name: string): boolean {
+    return (this.declared(name) ?? this.installed(name)) !== undefined;
+  }
+
+  /** The installed version; before an install, the least that the range allows. */
+  version(name: string): string | undefined {
+    const range = validRange(this.declared(name) ?? "*");
+    const least =
+      range && range !== "*" ? minVersion(range)?.version : undefined;
+    return this.installed(name) ?? least;
+  }
+}
+
+function stringsOf(value: unknown): Record<string, string> {
+  const entries = Object.entries(isRecord(value) ? value : {});
+  return Object.fromEntries(
+    entries.filter(
+      (entry): entry is [string, string] => typeof entry[1] === "string",
+    ),
+  );
+}

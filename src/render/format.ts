@@ -1,0 +1,33 @@
+import * as babel from "prettier/plugins/babel";
+import * as estree from "prettier/plugins/estree";
+import { format } from "prettier/standalone";
+import { invalid, messageOf } from "../errors.js";
+import type { FormatOptions } from "./style.js";
+
+export async function formatCode(
+  code: string,
+  options: FormatOptions,
+  parser: "babel-ts" | "json" | "json-stringify" = "babel-ts",
+): Promise<string> {
+  try {
+    return await format(code, {
+      ...options,
+      parser,
+      // The project's own plugins are not loaded; pragmas would skip our files.
+      plugins: [babel, estree],
+      requirePragma: false,
+      embeddedLanguageFormatting: "off",
+    });
+  } catch (error) {
+    if (!/^Invalid \S+ value/.test(messageOf(error))) throw error;
+    throw invalid(
+      "invalid_config",
+      `The formatter's config is not valid: ${messageOf(error)}`,
+      "Fix it and run the command again.",
+    );
+  }
+}
+
+export function eolOf({ endOfLine }: FormatOptions): string {
+  return endOfLine === "crlf" ? "\r\n" : "\n";
+}

@@ -1,0 +1,50 @@
+import { readAsset } from "../assets.js";
+import { RUNTIME_REVISION, writeStamp } from "../project/stamp.js";
+import { fingerprint } from "../syntax/fingerprint.js";
+import { Parser } from "../syntax/parse.js";
+import { formatCode } from "./format.js";
+import type { Style } from "./style.js";
+
+const SIBLING_IMPORT = /(?<=from "\.\/)([\w-]+)\.js(?=")/g;
+
+/** A part's name in the user's repo: `mcp.v1.ts` lands as `mcp.ts`. */
+export function landedName(part: string): string {
+  return part.replace(/\..*/, ".ts");
+}
+
+/** The parts and all that they import. */
+export function withImports(parts: readonly string[]): string[] {
+  const all = new Set(parts);
+  for (const part of all) {
+    for (const [, name] of sourceOf(part).matchAll(SIBLING_IMPORT))
+      all.add(`${name}.ts`);
+  }
+  return [...all].sort();
+}
+
+function sourceOf(part: string): string {
+  return readAsset(`references/${part}`);
+}
+
+export function partFingerprint(part: string): string {
+  return fingerprint(new Parser().parse(part, sourceOf(part)));
+}
+
+/** A runtime file as it is copied: stamped, and in the project's style. */
+export function renderPart(part: string, style: Style): Promise<string> {
+  const code = sourceOf(part)
+    .replace(SIBLING_IMPORT, `$1${style.importExtension}`)
+    .replace('from "zod"', `from "${style.zod}"`);
+  const stamp = writeStamp({
+    part,
+    revision: RUNTIME_REVISION,
+    fingerprint: partFingerprint(part),
+  });
+  // Coverage tools disagree on the comment that leaves a file out.
+  const noCoverage =
+    "/* istanbul ignore file -- @preserve */ /* v8 ignore start */";
+  return formatCode(
+    `${style.header}${stamp}\n${noCoverage}\n\n${code}`,
+    style.format,
+  );
+}

@@ -1,0 +1,17 @@
+import type { Options } from "prettier";
+
+export type FormatOptions = Options;
+export type TestRunner = "vitest" | "jest" | "node" | "bun";
+
+/** How a project writes its code, as plain values. */
+export interface Style {
+  format: FormatOptions;
+  /** Whether a formatter will be run over what we write. */
+  isEnforced: boolean;
+  /** What relative imports end in: `.js`, `.ts` or nothing. */
+  importExtension: string;
+  /** Where the zod 4 API is imported from. */
+  zod: string;
+  /** The licence comment that opens each file, if any. */
+  header: string;
+}

@@ -1,0 +1,92 @@
+import type { JsonSchema } from "../spec/json-schema.js";
+import { identifierOf } from "../spec/name.js";
+import type { ToolSpec } from "../spec/tool-spec.js";
+import { literal, propertyKey } from "./literal.js";
+import { specifier } from "./specifier.js";
+import type { Style, TestRunner } from "./style.js";
+import { renderSource } from "./template.js";
+
+export interface TestPlace {
+  file: string;
+  toolFile: string;
+  runner: { id: TestRunner; module: string | undefined };
+}
+
+export function renderTest(
+  spec: ToolSpec,
+  { file, toolFile, runner }: TestPlace,
+  style: Style,
+): Promise<string> {
+  const { properties = {}, required = [] } = spec.inputSchema;
+  const missing = required.find(
+    (key) => properties[key] && properties[key].default === undefined,
+  );
+  const mistyped = Object.entries(properties)
+    .map(([key, field]) => ({ key, value: wrongValue(field) }))
+    .find(({ value }) => value !== undefined);
+  const view = {
+    ...spec,
+    identifier: identifierOf(spec.name),
+    from: { runner: runner.module, tool: specifier(file, toolFile, style) },
+    isDestructive: spec.isDestructive ?? false,
+    missing,
+    missingTitle: `refuses a call without ${missing}`,
+    mistyped: mistyped && {
+      title: `refuses the wrong type for ${mistyped.key}`,
+      key: mistyped.key,
+      input: { [mistyped.key]: mistyped.value },
+    },
+    // Bun's types ask for one; the other runners refuse or run it.
+    todoNeedsBody: runner.id === "bun",
+    runArguments: runArguments(spec, style),
+    todos: todosOf(spec),
+  };
+  return renderSource(
+    runner.id === "node" ? "test.node.ts" : "test.ts",
+    view,
+    style,
+  );
+}
+
+/** A value that the field is sure to refuse, if its type is plain enough to tell. */
+function wrongValue({ type }: JsonSchema): unknown {
+  if (typeof type !== "string") return undefined;
+  return type === "string"
+    ? 42
+    : `not ${/^[aeiou]/.test(type) ? "an" : "a"} ${type}`;
+}
+
+/** The call that the behaviour cases show. Values are never invented. */
+function runArguments(spec: ToolSpec, style: Style): string {
+  const [example] = spec.examples;
+  const names = (spec.inputSchema.required ?? []).map(propertyKey);
+  const unfilled = names.length > 0 ? `{ ${names.join(", ")} }` : "{}";
+  const env = spec.env.filter((name) => !name.endsWith("?"));
+  const options = [
+    env.length > 0 &&
+      `env: { ${env.map((name) => `${name}: "test"`).join(", ")} }`,
+    spec.isDestructive && "approve: () => true",
+  ].filter(Boolean);
+  const code = [
+    example ? literal(example.input) : unfilled,
+    options.length > 0 && `{ ${options.join(", ")} }`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+  // It goes in a comment, where prettier does not reach.
+  return style.format.singleQuote && !/['\\]/.test(code)
+    ? code.replaceAll('"', "'")
+    : code;
+}
+
+function todosOf(spec: ToolSpec): string[] {
+  return [
+    spec.isReadOnly
+      ? "returns what was asked for"
+      : "makes the change, against a fake",
+    spec.pagination !== "none" && "pages through every item once",
+    spec.validate && "refuses input that validateInput rejects",
+    spec.permissions && "refuses a caller who lacks permission",
+    "tells the model what to try when it fails",
+  ].filter((todo) => todo !== false);
+}

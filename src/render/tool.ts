@@ -1,0 +1,53 @@
+import { identifierOf } from "../spec/name.js";
+import type { ToolSpec } from "../spec/tool-spec.js";
+import { specifier } from "./specifier.js";
+import type { Style } from "./style.js";
+import { renderSource } from "./template.js";
+import { toZod } from "./zod.js";
+
+export interface ToolPaths {
+  file: string;
+  runtimeDir: string;
+}
+
+/** The files in `references/` that a tool imports. */
+export function partsOf({ pagination, responseFormat }: ToolSpec): string[] {
+  return [
+    "index.ts",
+    ...(pagination === "none" ? [] : ["paging.ts"]),
+    ...(responseFormat === "json" ? [] : ["markdown.ts"]),
+  ];
+}
+
+export function renderTool(
+  spec: ToolSpec,
+  { file, runtimeDir }: ToolPaths,
+  style: Style,
+): Promise<string> {
+  const from = (part: string): string =>
+    specifier(file, `${runtimeDir}/${part}`, style);
+  const paging = spec.pagination === "none" ? undefined : spec.pagination;
+  const returned = spec.outputSchema && toZod(spec.outputSchema);
+  const view = {
+    ...spec,
+    identifier: identifierOf(spec.name),
+    from: {
+      zod: style.zod,
+      runtime: from("index.ts"),
+      paging: from("paging.ts"),
+      markdown: from("markdown.ts"),
+    },
+    inputSchema: toZod(spec.inputSchema),
+    outputSchema: paging
+      ? `${paging}PageSchema(${returned ?? "z.unknown()"})`
+      : returned,
+    paging,
+    pageCall:
+      paging === "offset"
+        ? "offsetPage(input, items, total)"
+        : "cursorPage(items, nextCursor)",
+    isMarkdown: spec.responseFormat !== "json",
+    declaresDestructive: spec.isDestructive !== null,
+  };
+  return renderSource("tool.ts", view, style);
+}

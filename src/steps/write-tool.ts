@@ -1,0 +1,111 @@
+import { posix } from "node:path";
+import { Node, type SourceFile } from "ts-morph";
+import { refused } from "../errors.js";
+import {
+  type Definition,
+  definitionsIn,
+  type NameUse,
+} from "../project/existing-tools.js";
+import { lineOf } from "../registry/site.js";
+import { renderTool } from "../render/tool.js";
+import type { ToolSpec } from "../spec/tool-spec.js";
+import { fingerprint } from "../syntax/fingerprint.js";
+import { keyOf, valueOf } from "../syntax/nodes.js";
+import { pathOf } from "../syntax/parse.js";
+import { declarationOf } from "../syntax/scope.js";
+import type { Setting } from "./setting.js";
+
+export interface WrittenTool {
+  file: string;
+  /** Whether this same tool was there already, and was left alone. */
+  isRepeat: boolean;
+}
+
+/** Drafts a tool's file. What is there is replaced only with `--force`. */
+export async function writeTool(
+  setting: Setting,
+  spec: ToolSpec,
+  taken: NameUse | undefined,
+): Promise<WrittenTool> {
+  const { project, layout, options, style } = setting;
+  const usual = posix.join(layout.toolsDir, `${layout.stemOf(spec.name)}.ts`);
+  // A tool that was moved stays where it is.
+  const file = taken?.definition ? pathOf(taken.node) : usual;
+  const text = await renderTool(
+    spec,
+    { file, runtimeDir: layout.runtimeDir },
+    style,
+  );
+
+  if (
+    taken?.definition &&
+    isSame(setting, taken.definition, project.sources.parser.parse(file, text))
+  ) {
+    if (!options.force) return { file, isRepeat: true };
+  } else if (taken && !(options.force && pathOf(taken.node) === file)) {
+    const canForce = pathOf(taken.node) === file;
+    throw refused(
+      "tool_exists",
+      `A tool named ${spec.name} already exists, at ${lineOf(taken.node)}.`,
+      canForce
+        ? "Choose another name, or pass --force to overwrite it and its test."
+        : "Choose another name, or remove that tool first.",
+    );
+  }
+  if (
+    file !== usual &&
+    definitionsIn(project, project.sources.get(file)).length > 1
+  ) {
+    throw refused(
+      "tool_exists",
+      `${file} holds other tools beside ${spec.name}, and overwriting it would lose them.`,
+      "Move the tool to a file of its own, or edit it by hand.",
+    );
+  }
+  writeOwn(setting, file, text);
+  return { file, isRepeat: false };
+}
+
+/** Drafts a file that becomes the user's, unless another already has its place. */
+export function writeOwn(
+  { project, options }: Setting,
+  path: string,
+  text: string,
+): void {
+  if (!options.force && (project.draft.read(path) ?? text) !== text) {
+    throw refused(
+      "file_exists",
+      `${path} already exists.`,
+      "Choose another name or --dir, or pass --force to overwrite it.",
+    );
+  }
+  project.draft.write(path, text);
+}
+
+/** Whether the command would declare the same tool. Bodies are the user's to fill. */
+function isSame(
+  { project }: Setting,
+  existing: Definition,
+  rendered: SourceFile,
+): boolean {
+  const [fresh] = definitionsIn(project, rendered);
+  return (
+    fresh !== undefined &&
+    declarationPrint(fresh) === declarationPrint(existing)
+  );
+}
+
+function declarationPrint({ fields }: Definition): string {
+  const prints = fields.getProperties().map((member) => {
+    const key = keyOf(member) ?? member.getText();
+    if (/^(call|validateInput|checkPermissions)$/.test(key)) return key;
+    const value = valueOf(member);
+    const declaration = Node.isIdentifier(value)
+      ? declarationOf(value)
+      : undefined;
+    const initializer =
+      Node.isVariableDeclaration(declaration) && declaration.getInitializer();
+    return `${key} ${fingerprint(initializer || value)}`;
+  });
+  return prints.sort().join();
+}
