@@ -1,5 +1,8 @@
 import { z } from "zod";
+import { checkSettings } from "../check/settings.js";
 import { invalid } from "../errors.js";
+import { loadSettings } from "../load/settings.js";
+import { importSettings } from "../openapi/settings.js";
 import type { Draft } from "../plan/draft.js";
 import { assertInside } from "../plan/paths.js";
 import { FRAMEWORK_IDS } from "../spec/choices.js";
@@ -20,6 +23,15 @@ export const configSchema = z.strictObject({
   testsDir: path("Where new tests go. Default: where the test runner looks."),
   runtimeDir: path("Where the copied runtime is."),
   registry: path("Where tools are registered, as file or file#name."),
+  templatesDir: path("The team's own copies of the templates."),
+  entry: z
+    .string()
+    .min(1)
+    .describe("A registration's text, as a template.")
+    .optional(),
+  ...checkSettings,
+  ...importSettings,
+  ...loadSettings,
   tools: z
     .record(
       z.string(),

@@ -1,5 +1,6 @@
 import { identifierOf } from "../spec/name.js";
 import type { ToolSpec } from "../spec/tool-spec.js";
+import { type ContextField, contextView } from "./context.js";
 import { specifier } from "./specifier.js";
 import type { Style } from "./style.js";
 import { renderSource } from "./template.js";
@@ -8,6 +9,7 @@ import { toZod } from "./zod.js";
 export interface ToolPaths {
   file: string;
   runtimeDir: string;
+  context?: ContextField[];
 }
 
 /** The files in `references/` that a tool imports. */
@@ -21,7 +23,7 @@ export function partsOf({ pagination, responseFormat }: ToolSpec): string[] {
 
 export function renderTool(
   spec: ToolSpec,
-  { file, runtimeDir }: ToolPaths,
+  { file, runtimeDir, context = [] }: ToolPaths,
   style: Style,
 ): Promise<string> {
   const from = (part: string): string =>
@@ -42,6 +44,7 @@ export function renderTool(
       ? `${paging}PageSchema(${returned ?? "z.unknown()"})`
       : returned,
     paging,
+    context: contextView(context, spec.env),
     pageCall:
       paging === "offset"
         ? "offsetPage(input, items, total)"

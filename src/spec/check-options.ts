@@ -34,6 +34,8 @@ const shape = {
   framework: z.enum(FRAMEWORK_IDS),
   dir: text,
   registerIn: text,
+  context: texts,
+  allowlist: flag,
   register: flag,
   test: flag,
   force: flag,

@@ -38,6 +38,10 @@ export interface PlacementOptions {
   dir?: string;
   /** `file` or `file#name`, relative to `cwd`. */
   registerIn?: string;
+  /** Objects of the app's, in scope at the registration, that the tool needs. */
+  context?: string[];
+  /** Whether to add the tool to an allowlist that would otherwise hide it. */
+  allowlist?: boolean;
   register?: boolean;
   test?: boolean;
   force?: boolean;

@@ -80,10 +80,9 @@ export class Tracer {
     const owner = unwrap(inner.getExpression());
     if (Node.isThisExpression(owner)) return memberOf(owner, inner.getName());
     const outer = this.#origin(owner, hops);
-    if (Node.isSourceFile(outer as Node)) {
-      return this.#exported(outer as SourceFile, inner.getName(), hops + 1);
-    }
     if (outer instanceof Node) {
+      if (Node.isSourceFile(outer))
+        return this.#exported(outer, inner.getName(), hops + 1);
       return Node.isEnumDeclaration(outer)
         ? outer.getMember(inner.getName())
         : undefined;
