@@ -1,15 +1,8 @@
 import { execFileSync } from "node:child_process";
-import {
-  chmodSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build, type Plugin } from "esbuild";
-import { z } from "zod";
-import { configSchema } from "../src/project/config.js";
+import { writeSchemas } from "./schemas.js";
 
 const require = createRequire(import.meta.url);
 
@@ -49,11 +42,7 @@ writeFileSync(
 );
 chmodSync("dist/cli.js", 0o755);
 
-mkdirSync("dist/schemas");
-writeFileSync(
-  "dist/schemas/agent-tools.schema.json",
-  `${JSON.stringify(z.toJSONSchema(configSchema), null, 2)}\n`,
-);
+writeSchemas("dist/schemas");
 
 execFileSync(
   process.execPath,

@@ -1,6 +1,9 @@
 import { Command } from "commander";
 import { ownVersion } from "../assets.js";
 import { addCommand, EXAMPLES } from "./add.js";
+import { gateCommands } from "./gate/index.js";
+import { importCommands } from "./import.js";
+import { inspectCommands } from "./inspect/index.js";
 
 export function createProgram(): Command {
   const program = new Command("create-agent-tool")
@@ -15,7 +18,12 @@ export function createProgram(): Command {
     .configureOutput({ outputError: () => undefined });
 
   const add = addCommand();
-  for (const command of [add]) {
+  for (const command of [
+    add,
+    ...gateCommands(),
+    ...importCommands(),
+    ...inspectCommands(),
+  ]) {
     program.addCommand(command.copyInheritedSettings(program), {
       isDefault: command === add,
     });

@@ -73,6 +73,7 @@ export function readConfig(draft: Draft): Config {
     "testsDir",
     "runtimeDir",
     "registry",
+    "templatesDir",
   ] as const) {
     const value = config[key]
       ?.replaceAll("\\", "/")
