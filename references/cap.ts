@@ -1,17 +1,18 @@
-// Declared here so that projects whose `lib` predates ES2022 compile too.
-declare const Intl: {
+// Spelt out so that projects whose `lib` predates ES2022 compile too.
+interface Segmenting {
   Segmenter: new () => {
     segment(text: string): {
       containing(index: number): { index: number } | undefined;
     };
   };
-};
+}
 
 /** The start of `text`, at most `max` long, with no character split. */
 export function clip(text: string, max: number): string {
   if (text.length <= max) return text;
   const end = Math.max(0, max);
-  const characters = new Intl.Segmenter().segment(text.slice(0, end + 2));
+  const { Segmenter } = Intl as unknown as Segmenting;
+  const characters = new Segmenter().segment(text.slice(0, end + 2));
   return text.slice(0, characters.containing(end)?.index ?? 0);
 }
 

@@ -17,10 +17,12 @@ import type {
 interface Request extends RunnableConfig {
   toolCall?: { id?: string };
   context?: unknown;
-  state?: { messages?: unknown[] };
+  state?: unknown;
   interrupt?: (question: unknown) => unknown;
   writer?: ((chunk: unknown) => void) | null;
 }
+
+const MAX_ANSWERS = 1000;
 
 /**
  * An entry for `tools`. A destructive call interrupts the graph; resume it with
@@ -32,12 +34,11 @@ export function toLangChain<Context>(
 ): DynamicStructuredTool {
   async function execute(input: unknown, request: Request): Promise<unknown> {
     const callId = request.toolCall?.id;
-    const { thread_id, __pregel_scratchpad: task } = request.configurable ?? {};
     const result = await invoke(tool, input, options, {
       request,
       signal: request.signal,
       callId,
-      conversation: thread_id ?? request.state?.messages?.slice(-1)[0] ?? task,
+      conversation: conversationOf(request),
       approve: approverFor(request),
       onProgress: (update) =>
         request.writer?.({
@@ -67,7 +68,18 @@ export function toLangChain<Context>(
   // against: the tool parses, once.
   const lenient: unknown = Object.create(adapted, { schema: { value: {} } });
   adapted.call = adapted.call.bind(lenient);
-  return adapted as DynamicStructuredTool;
+  return adapted as unknown as DynamicStructuredTool;
+}
+
+/** The thread, or else the message that made this turn's calls. */
+function conversationOf({ configurable, state }: Request): unknown {
+  const { thread_id, __pregel_scratchpad: task } = configurable ?? {};
+  // Early versions keep the state only in the task.
+  const input = state ?? task?.currentTaskInput;
+  const messages: unknown = input?.messages ?? input;
+  return (
+    thread_id ?? (Array.isArray(messages) ? messages.slice(-1)[0] : undefined)
+  );
 }
 
 function approverFor(request: Request): RunOptions["approve"] {
@@ -79,11 +91,12 @@ function approverFor(request: Request): RunOptions["approve"] {
     const question = `Allow the destructive tool ${name} to run? Resume with { toolCallId, approved }.`;
     // A resumed node replays its answers by position, so one meant for another
     // call can come first.
-    for (;;) {
+    for (let replayed = 0; replayed < MAX_ANSWERS; replayed++) {
       const answer = interrupt({ question, toolName: name, toolCallId, input });
       const { toolCallId: id, approved } = (answer ?? {}) as JsonObject;
       if (id === toolCallId) return approved === true;
     }
+    return false;
   };
 }
 

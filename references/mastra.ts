@@ -10,6 +10,8 @@ import { standardPassThrough } from "./pass-through.js";
 import type { AnyTool, JsonObject, OptionsFor, Tool } from "./types.js";
 
 type Request = ToolExecutionContext;
+// Early versions have no such field, so there nothing counts as approved.
+type Suspended = { suspendPayload?: JsonObject };
 type Output =
   string | { error: string } | { text: string; images: ImagePart[] };
 
@@ -76,7 +78,7 @@ export function toMastra<Context>(
 function answerIn({ agent }: Request): "yes" | "no" | "unasked" {
   if (agent?.resumeData == null) return "unasked";
   const { approved } = agent.resumeData as JsonObject;
-  const { toolCallId } = (agent.suspendPayload ?? {}) as JsonObject;
+  const { toolCallId } = (agent as Suspended).suspendPayload ?? {};
   return approved === true && toolCallId === agent.toolCallId ? "yes" : "no";
 }
 

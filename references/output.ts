@@ -43,7 +43,7 @@ async function render(
   const checked = await checkOutput(tool, returned);
   if (checked instanceof Content) {
     const { text, images } = splitContent(checked);
-    return { ok: true, data: checked.parts, images, ...fit(tool, text) };
+    return { ok: true, data: checked.parts, images, ...underCap(tool, text) };
   }
 
   const asText = (value: unknown): string | undefined => {
@@ -60,7 +60,9 @@ async function render(
 
   const text = asText(shown);
   const sent =
-    text === undefined ? fit(tool, toJson(shown), capJson) : fit(tool, text);
+    text === undefined
+      ? underCap(tool, toJson(shown), capJson)
+      : underCap(tool, text);
   return { ok: true, data, ...sent };
 }
 
@@ -79,7 +81,7 @@ async function checkOutput(tool: AnyTool, value: unknown): Promise<unknown> {
   );
 }
 
-function fit(
+function underCap(
   tool: AnyTool,
   text: string,
   cap = capText,
