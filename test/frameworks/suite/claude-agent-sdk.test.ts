@@ -1,0 +1,26 @@
+import { createSdkMcpServer } from "@anthropic-ai/claude-agent-sdk";
+import { expect, it } from "vitest";
+import { toClaudeAgent } from "../../../references/claude-agent-sdk.js";
+import { conformance } from "./conformance.js";
+import { MCP } from "./mcp.js";
+import { playOn } from "./mcp.v1-host.js";
+import { makeTool } from "./support.js";
+
+// The agent loop is in the Claude Code binary, so an MCP client takes its place.
+function play(script) {
+  const tools = script.tools.map((tool) => toClaudeAgent(tool, script.options));
+  return playOn(createSdkMcpServer({ name: "test", tools }).instance, script);
+}
+
+conformance("Claude Agent SDK", play, MCP);
+
+it("Claude Agent SDK: lists the safety hints", async () => {
+  const { definitions } = await play({
+    tools: [makeTool({ isDestructive: true })],
+    calls: [],
+  });
+  expect(definitions[0].annotations).toEqual({
+    readOnlyHint: false,
+    destructiveHint: true,
+  });
+});

@@ -1,0 +1,23 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import {
+  CallToolRequestSchema,
+  ListToolsRequestSchema,
+  type Tool,
+} from "@modelcontextprotocol/sdk/types.js";
+import {
+  callMcpTool,
+  toMcpDefinition,
+} from "../../../references/mcp-low-level.js";
+import { free, needsDb } from "./tools.js";
+
+const server = new Server({ name: "a", version: "1" });
+const tools: Tool[] = [toMcpDefinition(free), toMcpDefinition(needsDb)];
+server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
+server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) =>
+  params.name === free.name
+    ? callMcpTool(free, params.arguments)
+    : callMcpTool(needsDb, params.arguments, { signal, context: { db: "" } }),
+);
+
+// @ts-expect-error no context
+void callMcpTool(needsDb, {});
