@@ -54,8 +54,12 @@ export async function addTools(
       }),
     );
   }
+  const described = tools.map((tool, index) => ({
+    ...tool,
+    description: specs[index]?.description ?? "",
+  }));
   const registry = shouldRegister
-    ? await registerTools(setting, tools)
+    ? await registerTools(setting, described)
     : undefined;
   const has = { test: testing !== undefined, register: shouldRegister };
   await remember(setting, {

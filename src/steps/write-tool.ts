@@ -7,6 +7,7 @@ import {
   type NameUse,
 } from "../project/existing-tools.js";
 import { lineOf } from "../registry/site.js";
+import type { ContextField } from "../render/context.js";
 import { renderTool } from "../render/tool.js";
 import type { ToolSpec } from "../spec/tool-spec.js";
 import { fingerprint } from "../syntax/fingerprint.js";
@@ -23,7 +24,7 @@ export interface WrittenTool {
 
 /** Drafts a tool's file. What is there is replaced only with `--force`. */
 export async function writeTool(
-  setting: Setting,
+  setting: Setting & { contextFor?(toolFile: string): ContextField[] },
   spec: ToolSpec,
   taken: NameUse | undefined,
 ): Promise<WrittenTool> {
@@ -33,7 +34,11 @@ export async function writeTool(
   const file = taken?.definition ? pathOf(taken.node) : usual;
   const text = await renderTool(
     spec,
-    { file, runtimeDir: layout.runtimeDir },
+    {
+      file,
+      runtimeDir: layout.runtimeDir,
+      context: setting.contextFor?.(file),
+    },
     style,
   );
 
