@@ -35,7 +35,7 @@ const shape = {
   dir: text,
   registerIn: text,
   context: texts,
-  allowlist: flag,
+  allowIn: texts,
   register: flag,
   test: flag,
   force: flag,

@@ -40,8 +40,8 @@ export interface PlacementOptions {
   registerIn?: string;
   /** Objects of the app's, in scope at the registration, that the tool needs. */
   context?: string[];
-  /** Whether to add the tool to an allowlist that would otherwise hide it. */
-  allowlist?: boolean;
+  /** Allowlists to add the tool to: `all`, `none`, or each as `file[:line]`. */
+  allowIn?: string[];
   register?: boolean;
   test?: boolean;
   force?: boolean;

@@ -3,6 +3,7 @@ import { fromFlag } from "../project/basics.js";
 import { type Layout, readLayout, readStyle } from "../project/layout.js";
 import type { Project } from "../project/project.js";
 import { assertUsable } from "../project/requirements.js";
+import type { ContextField } from "../render/context.js";
 import { landedName } from "../render/runtime.js";
 import type { Style } from "../render/style.js";
 import type { PlacementOptions } from "../spec/options.js";
@@ -16,6 +17,8 @@ export interface Setting {
   target: Target;
   layout: Layout;
   style: Style;
+  /** The context that the tool at this path is given, with its types. */
+  contextFor?: (toolFile: string) => ContextField[];
   /** What the user should know. Steps add to it. */
   warnings: string[];
 }
