@@ -1,0 +1,42 @@
+/** Worst first. `info` never fails a run. */
+export const SEVERITIES = ["error", "warning", "info"] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface Finding {
+  rule: string;
+  severity: Severity;
+  message: string;
+  fix: string;
+  tool?: string;
+  /** Relative to the project, with `/`. */
+  file?: string;
+  line?: number;
+}
+
+export interface FindingsResult {
+  ok: boolean;
+  findings: Finding[];
+}
+
+/** The verdict, with findings worst first, then by rule and place. */
+export function toFindingsResult(
+  findings: readonly Finding[],
+  { strict = false }: { strict?: boolean | undefined } = {},
+): FindingsResult {
+  const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
+  const compare = (a = "", b = ""): number => Number(a > b) - Number(a < b);
+  return {
+    ok: !findings.some(
+      ({ severity }) =>
+        severity === "error" || (strict && severity === "warning"),
+    ),
+    findings: findings.toSorted(
+      (a, b) =>
+        rank(a) - rank(b) ||
+        compare(a.rule, b.rule) ||
+        compare(a.file, b.file) ||
+        (a.line ?? 0) - (b.line ?? 0),
+    ),
+  };
+}
