@@ -17,6 +17,8 @@ export class ToolError extends Error {
   }
 }
 
+/** What a fresh `call` throws. The context is taken only so that it is used. */
+export function notImplemented(input: unknown, context?: unknown): ToolError;
 export function notImplemented(input: unknown): ToolError {
   return new ToolError(
     `This tool is not implemented yet, so nothing was done with ${preview(input)}. Tell the user; a retry will not help.`,

@@ -80,6 +80,18 @@ export function addPlacementFlags(command: Command): Command {
         "The registry, when there are several",
       ),
     )
+    .addOption(
+      repeatable(
+        "--context <name>",
+        "An object of the app's that the tool needs; repeatable",
+      ),
+    )
+    .addOption(
+      repeatable(
+        "--allow-in <where>",
+        "Allowlists to widen: all, none or file[:line]",
+      ),
+    )
     .option("--no-register", "Leave the registry alone");
   addToggle(command, "test", "Write a test (default: if there is a runner)");
   return command;

@@ -3,10 +3,15 @@ import { refused } from "../errors.js";
 import { FRAMEWORKS } from "../frameworks/index.js";
 import { findNamed } from "../project/existing-tools.js";
 import type { Project } from "../project/project.js";
-import { addressOf, lineOf } from "../registry/site.js";
-import type { AddOptions } from "../spec/options.js";
+import { suggestContext } from "../registry/context.js";
+import { findMentions, labelOf } from "../registry/mentions.js";
+import { nameTableOf } from "../registry/name-table.js";
+import { siblingNames } from "../registry/sibling-names.js";
+import { addressOf, lineOf, type Site } from "../registry/site.js";
+import type { PlacementOptions } from "../spec/options.js";
+import { obstacleAt } from "../steps/choose-site.js";
 import { findTarget } from "../steps/target.js";
-import { askChoice } from "./ask.js";
+import { askChoice, askSeveral } from "./ask.js";
 
 export function assertNameFree(project: Project, name: string): void {
   const use = findNamed(project, [name]).get(name);
@@ -18,41 +23,106 @@ export function assertNameFree(project: Project, name: string): void {
   );
 }
 
-/** Asks for the framework and the registry, where the repo does not show them. */
+/** Asks what the repo leaves open: framework, registry, context and allowlists. */
 export async function askPlace(
   project: Project,
-  given: AddOptions,
-): Promise<AddOptions> {
-  const target = findTarget(project, given);
-  if (!target.isDetected) {
+  given: PlacementOptions,
+): Promise<PlacementOptions> {
+  let answers: PlacementOptions = {};
+  const target = (): ReturnType<typeof findTarget> =>
+    findTarget(project, { ...given, ...answers });
+  if (!target().isDetected) {
     const choices = Object.values(FRAMEWORKS).map(({ id, label }) => ({
       value: id,
       label,
     }));
-    return { framework: await askChoice("Framework", choices) };
+    answers.framework = await askChoice("Framework", choices);
   }
-  const open = target.sites.filter(({ place }) => place.kind !== "none");
-  if (
-    given.register === false ||
-    (target.sites.length <= 1 && open.length === target.sites.length)
-  )
-    return {};
+  if (given.register === false) return answers;
+  answers = { ...answers, ...(await askSite(project, target().sites, given)) };
+  const [site] = answers.register === false ? [] : target().sites;
+  if (!site) return answers;
 
-  const [blocked] = target.sites;
-  const why =
-    blocked?.place.kind === "none" &&
-    `${lineOf(blocked.node)} ${blocked.place.reason}.`;
+  const objects = given.context ? [] : suggestContext(project, site);
+  if (objects.length > 0) {
+    const picked = await askSeveral(
+      "Other tools use these. Which does this one need?",
+      objects.map((value) => ({ value })),
+    );
+    if (picked.length > 0) answers.context = picked;
+  }
+  return given.allowIn
+    ? answers
+    : { ...answers, ...(await askAllowlists(project, site)) };
+}
+
+async function askSite(
+  project: Project,
+  sites: Site[],
+  given: PlacementOptions,
+): Promise<PlacementOptions> {
+  const { entry, registry } = project.config;
+  const open = sites.filter(
+    (site) => obstacleAt(site, entry !== undefined) === undefined,
+  );
+  const [first] = sites;
+  const bypass =
+    (given.registerIn ?? registry ?? entry) === undefined
+      ? first?.ownWay
+      : undefined;
+  if (!first || (sites.length === 1 && open.length === 1 && !bypass)) return {};
+
+  const problem = bypass
+    ? `${lineOf(first.node)} ${bypass.reason}.`
+    : obstacleAt(first, entry !== undefined);
   const answer = await askChoice(
-    open.length > 0 || !why ? "Register it where?" : why,
+    (sites.length === 1 || open.length === 0 ? problem : undefined) ??
+      "Register it where?",
     [
       ...open.map((site) => ({
         value: addressOf(site),
-        hint: `${site.siblings.length} there now`,
+        hint: site.ownWay
+          ? "skips the repo's own wrapper"
+          : `${site.siblings.length} there now`,
       })),
       { value: "", label: "I will register it myself" },
     ],
+    bypass ? "" : undefined,
   );
   return answer
-    ? { registerIn: relative(project.cwd, join(project.root, answer)) }
+    ? { registerIn: fromHere(project, answer) }
     : { register: false };
+}
+
+async function askAllowlists(
+  project: Project,
+  site: Site,
+): Promise<PlacementOptions> {
+  const mentions = findMentions(
+    project,
+    site,
+    siblingNames(project, site),
+    nameTableOf(project, site),
+  );
+  const lists = mentions.filter(({ kind }) => kind === "allowlist");
+  const picked =
+    lists.length === 0
+      ? []
+      : await askSeveral(
+          "These allowlists admit tools by name. Add this one to which?",
+          lists.map(({ node }) => ({
+            value: lineOf(node),
+            hint: labelOf(node).split(" ").reverse().join("."),
+          })),
+        );
+  if (picked.length > 0)
+    return { allowIn: picked.map((each) => fromHere(project, each)) };
+  return lists.length > 0 || mentions.some(({ kind }) => kind === "opaque")
+    ? { allowIn: ["none"] }
+    : {};
+}
+
+/** A project path as a flag takes it. */
+function fromHere({ cwd, root }: Project, path: string): string {
+  return relative(cwd, join(root, path));
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Draft } from "../plan/draft.js";
 import { assertInside, realTarget, toProjectPath } from "../plan/paths.js";
@@ -34,4 +35,15 @@ export function fromFlag({ cwd, root }: Location, given: string): string {
   assertInside(root, path);
   // An absolute path may reach the project through a link to its root.
   return path.startsWith("..") ? toProjectPath(root, realTarget(file)) : path;
+}
+
+/** As `fromFlag`, but a project path will do too: it is what our hints print. */
+export function fileFromFlag(project: Basics, given: string): string {
+  const isProjectPath =
+    !existsSync(resolve(project.cwd, given)) &&
+    existsSync(resolve(project.root, given));
+  return fromFlag(
+    isProjectPath ? { ...project, cwd: project.root } : project,
+    given,
+  );
 }

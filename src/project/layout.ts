@@ -189,5 +189,15 @@ export async function readStyle(
     importExtension,
     zod: zodSpecifier(project.packages),
     header: licenceHeader(sample),
+    templates: teamTemplates(project),
+  };
+}
+
+function teamTemplates({ config, draft }: Project): Style["templates"] {
+  const { templatesDir } = config;
+  return (name) => {
+    const path = `${templatesDir}/${name}.hbs`;
+    const text = templatesDir === undefined ? undefined : draft.read(path);
+    return text === undefined ? undefined : { path, text };
   };
 }

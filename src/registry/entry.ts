@@ -1,9 +1,8 @@
-import { Node } from "ts-morph";
 import type { Framework } from "../frameworks/framework.js";
 import { formatCode } from "../render/format.js";
 import { literal, propertyKey } from "../render/literal.js";
 import type { FormatOptions } from "../render/style.js";
-import type { ListPlace, RunPlace } from "./site.js";
+import type { EntryParts } from "./site.js";
 
 /** What registering needs to know of a tool. */
 export interface Registrant {
@@ -11,58 +10,103 @@ export interface Registrant {
   identifier: string;
   file: string;
   isDestructive: boolean | null;
+  description?: string;
 }
 
-/** The tool as an argument list: `stockDeleteAlertTool, { approval: "host" }`. */
-function argumentsOf(
+/** `context` names the app's objects, which are read only when the tool is called. */
+export function partsOf(
   tool: Registrant,
   framework: Framework,
+  context: readonly string[],
   isWrapped: boolean,
-): string {
-  const options =
-    isWrapped && tool.isDestructive ? framework.destructiveOptions : undefined;
-  return options ? `${tool.identifier}, { ${options} }` : tool.identifier;
-}
-
-/** One tool's entry, before it is formatted. */
-export function entryCode(
-  tool: Registrant,
-  framework: Framework,
-  place: ListPlace | RunPlace,
-): string {
-  const given = argumentsOf(tool, framework, place.wrapper !== undefined);
-  if (place.kind === "run") {
-    return `${place.opening}${place.takesName ? `${literal(tool.name)}, ` : ""}${given});`;
+): EntryParts {
+  const fields = context.map((each) =>
+    each.includes(".") ? `${each.split(".").at(-1)}: ${each}` : each,
+  );
+  const lazy =
+    fields.length > 0 ? [`context: () => ({ ${fields.join(", ")} })`] : [];
+  const name = literal(tool.name);
+  if (!isWrapped) {
+    return {
+      name,
+      identifier:
+        tool.identifier + lazy.map((each) => `.with({ ${each} })`).join(""),
+      options: [],
+    };
   }
-  const value = place.wrapper ? `${place.wrapper}(${given})` : given;
+  const approval =
+    tool.isDestructive && framework.trustsHost ? ['approval: "host"'] : [];
+  return { name, identifier: tool.identifier, options: [...approval, ...lazy] };
+}
+
+/** `stockDeleteAlertTool, { approval: "host" }` */
+export function toolArguments({ identifier, options }: EntryParts): string {
+  return options.length > 0
+    ? `${identifier}, { ${options.join(", ")} }`
+    : identifier;
+}
+
+export function listEntry(
+  parts: EntryParts,
+  wrapper: string | undefined,
+  isRecord: boolean,
+): string {
+  const value = wrapper
+    ? `${wrapper}(${toolArguments(parts)})`
+    : parts.identifier;
   // The key is the name that the model sees, so it is never a shorthand.
-  return Node.isObjectLiteralExpression(place.list)
-    ? `${propertyKey(tool.name)}: ${value}`
-    : value;
+  const key = parts.name.startsWith('"')
+    ? propertyKey(parts.name.slice(1, -1))
+    : `[${parts.name}]`;
+  return isRecord ? `${key}: ${value}` : value;
 }
 
-/** The entry as the framework's own docs would have it, for pasting by hand. */
-export function usualEntry(tool: Registrant, framework: Framework): string {
-  return framework.usualEntry
-    .replace("NAME", propertyKey(tool.name))
-    .replace("TOOL", () =>
-      argumentsOf(tool, framework, framework.wrapper !== undefined),
-    );
+/** The entry as the framework usually has it, for pasting by hand. */
+export function usualEntry(
+  parts: EntryParts,
+  { finder, wrapper }: Framework,
+  isLowLevel: boolean,
+): string[] {
+  const { name, identifier } = parts;
+  if (isLowLevel) {
+    const call = toolArguments({
+      ...parts,
+      identifier: `${identifier}, request.params.arguments`,
+    });
+    return [
+      `toMcpDefinition(${identifier}),`,
+      `case ${name}: return callMcpTool(${call});`,
+    ];
+  }
+  if (finder === "mcp") return [`${wrapper}(server, ${toolArguments(parts)});`];
+  if (finder !== "plain")
+    return [`${listEntry(parts, wrapper, finder.shape === "record")},`];
+  return [
+    `{ name: ${name}, description: ${identifier}.description, parameters: ${identifier}.inputJsonSchema }`,
+    `const result = await ${identifier}.run(args); // { ok, text } or { ok, message }`,
+  ];
 }
 
-/** Formats one entry alone, as if it stood `indent` columns in. */
+export type EntryKind = "statement" | "element" | "property" | "case";
+
+// The comment keeps what is around the entry broken over lines.
+const FRAMES = {
+  element: ["x = [", "]"],
+  property: ["x = {", "}"],
+  case: ["switch (x) {", "}"],
+};
+
+/** Formats one entry alone, to fit `printWidth` columns. */
 export async function formatEntry(
   code: string,
-  kind: "statement" | "element" | "property",
-  indent: number,
+  kind: EntryKind,
+  printWidth: number,
   format: FormatOptions,
 ): Promise<string> {
-  const printWidth = (format.printWidth ?? 80) - indent;
   const options = { ...format, endOfLine: "lf", printWidth } as const;
   if (kind === "statement") return (await formatCode(code, options)).trim();
-  // A comment keeps the list around it broken over lines, one level in.
-  const [open, close] = kind === "element" ? "[]" : "{}";
-  const whole = await formatCode(`x = ${open}\n//\n${code}${close}`, {
+  const [open, close] = FRAMES[kind];
+  const whole = await formatCode(`${open}\n//\n${code}${close}`, {
     ...options,
     printWidth: printWidth + (format.tabWidth ?? 2),
   });

@@ -1,10 +1,4 @@
-import {
-  type CallExpression,
-  Node,
-  type Statement,
-  SyntaxKind,
-} from "ts-morph";
-import type { Framework } from "../frameworks/framework.js";
+import { type CallExpression, Node, SyntaxKind } from "ts-morph";
 import type { Project } from "../project/project.js";
 import {
   enclosingName,
@@ -12,18 +6,32 @@ import {
   isFunction,
   lastName,
   rootOf,
+  valueOf,
 } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
-import { asList } from "./lists.js";
+import { toolArguments } from "./entry.js";
+import { listSites } from "./list-site.js";
 import { type Registration, type Scope, ServerTrace } from "./mcp-servers.js";
-import { type List, membersOf, type Place, type Site } from "./site.js";
+import { type NameGate, nameGateOf } from "./name-gate.js";
+import {
+  type EntryParts,
+  type FoundSite,
+  lineOf,
+  type OwnWay,
+  type RunPlace,
+} from "./site.js";
 import { alwaysRuns, beforeEarlyExit, statementOf } from "./statements.js";
 
 const WRAPPER = "registerMcpTool";
 
 /** Where an `McpServer` gets its tools. */
-export function findMcpSites(project: Project, framework: Framework): Site[] {
-  const { scopes, constructions, importedAs } = new ServerTrace(project);
+export function findMcpSites(
+  project: Project,
+  hasDispatcher: boolean,
+): FoundSite[] {
+  const { scopes, constructions, untraced, importedAs } = new ServerTrace(
+    project,
+  );
   const called = new Set(
     scopes.flatMap(({ registrations }) =>
       registrations.map(({ callee }) => callee),
@@ -32,36 +40,42 @@ export function findMcpSites(project: Project, framework: Framework): Site[] {
   const candidates = new Set(
     scopes
       .filter((scope) => !called.has(scope))
-      .flatMap((scope) => bestWithin(scope)),
+      .flatMap((scope) => bestWithin(project, scope)),
   );
-  const sites =
-    scopes.length > 0
-      ? scopes.map((scope) => ({
-          ...siteOf(project, scope),
-          isCandidate: candidates.has(scope),
-        }))
-      : constructions.map((construction) => ({
-          ...emptyServer(construction),
-          isCandidate: true,
-        }));
-  return sites.map((site) => ({ ...site, framework, importedAs }));
+  const sites = scopes.flatMap((scope) =>
+    sitesOf(project, scope).map((site) => ({
+      ...site,
+      isCandidate: candidates.has(scope),
+    })),
+  );
+  const empty =
+    sites.length > 0 || hasDispatcher
+      ? []
+      : constructions.map((each) => emptyServer(each, untraced[0]));
+  return [...sites, ...empty].map((site) => ({ ...site, importedAs }));
 }
 
-type Found = Pick<Site, "node" | "names" | "siblings" | "place">;
-
 /** A scope that only hands the server to `registerTools` stands for that function. */
-function bestWithin(scope: Scope, seen: Scope[] = []): Scope[] {
+function bestWithin(
+  project: Project,
+  scope: Scope,
+  seen: Scope[] = [],
+): Scope[] {
   if (seen.includes(scope)) return [];
-  const always = scope.registrations.filter((each) =>
-    unconditional(scope, each),
+  const always = scope.registrations.filter(({ call }) =>
+    runsAlways(scope, statementOf(call)),
   );
   const deciding = always.length > 0 ? always : scope.registrations;
   const groups = deciding.flatMap(({ callee }) =>
     callee && isGroup(callee) ? [callee] : [],
   );
-  const delegates = groups.length === deciding.length && always.length <= 1;
+  // Behind a gate per group, the groups are the choices, even those of one tool.
+  const delegates =
+    always.length === 0
+      ? groups.length > 0 && nameGates(project, scope).length === 0
+      : always.length === 1 && groups.length === 1;
   return delegates
-    ? groups.flatMap((group) => bestWithin(group, [...seen, scope]))
+    ? groups.flatMap((group) => bestWithin(project, group, [...seen, scope]))
     : [scope];
 }
 
@@ -69,75 +83,156 @@ function isGroup({ node, registrations }: Scope): boolean {
   return registrations.length > 1 || /tools$/i.test(enclosingName(node) ?? "");
 }
 
-function unconditional(
+function runsAlways(
   { node, declaration }: Scope,
-  { call }: Registration,
-): Statement | undefined {
-  const statement = statementOf(call);
+  statement: Node | undefined,
+): statement is Node {
   const own = Node.isVariableDeclaration(declaration)
     ? declaration.getVariableStatement()?.getParent()
     : undefined;
   const body = isFunction(node) ? node.getBody() : node;
-  const isOwnInside = own?.getAncestors().includes(node);
-  return statement && alwaysRuns(statement, isOwnInside ? own : body)
-    ? statement
-    : undefined;
-}
-
-function siteOf(project: Project, scope: Scope): Found {
-  const { node, server, registrations } = scope;
-  const names = [...new Set([enclosingName(node) ?? server, server])];
-  const list = registrations
-    .map(({ call }) => listBehind(project, call))
-    .find(Boolean);
-  if (list) {
-    return {
-      node: list,
-      names: [...new Set([enclosingName(list) ?? server, ...names])],
-      siblings: membersOf(list),
-      place: { kind: "list", list, wrapper: undefined },
-    };
-  }
-  const siblings = registrations.map(({ call }) => call);
-  return { node: siblings[0] ?? node, names, siblings, place: placeIn(scope) };
-}
-
-function placeIn(scope: Scope): Place {
-  const run = beforeEarlyExit(
-    scope.registrations.flatMap((each) => unconditional(scope, each) ?? []),
+  return (
+    !!statement &&
+    alwaysRuns(statement, own?.getAncestors().includes(node) ? own : body)
   );
+}
+
+/** The gates that each admit one tool by its name. */
+function nameGates(project: Project, scope: Scope): NameGate[] {
+  const gates = scope.registrations.flatMap(
+    ({ call }) => nameGateOf(project, call) ?? [],
+  );
+  const groups = scope.registrations.filter(
+    ({ callee }) => callee && isGroup(callee),
+  );
+  const isPerTool = groups.length * 2 < scope.registrations.length;
+  return isPerTool
+    ? gates.filter(({ statement }) => runsAlways(scope, statement))
+    : [];
+}
+
+function runOn(
+  server: string,
+  run: Node[],
+  after: Node,
+  gate?: NameGate,
+): RunPlace {
+  const call = (parts: EntryParts): string =>
+    `${WRAPPER}(${server}, ${toolArguments(parts)});`;
+  const write = (parts: EntryParts): string =>
+    gate?.around(call(parts), parts) ?? call(parts);
+  return { kind: "run", run, after, wrapper: WRAPPER, receiver: server, write };
+}
+
+function sitesOf(project: Project, scope: Scope): FoundSite[] {
+  const { node, server, registrations } = scope;
+  const siblings = registrations.map(({ call }) => call);
+  const always = beforeEarlyExit(
+    siblings.map(statementOf).filter((each) => runsAlways(scope, each)),
+  );
+  const gates = nameGates(project, scope);
+  const gate = gates.length > always.length ? gates.at(-1) : undefined;
+  const run = gate ? gates.map(({ statement }) => statement) : always;
   const after = run.at(-1);
-  return after
+
+  const looped = after
+    ? undefined
+    : siblings.map((call) => loopedOver(call)).find(Boolean);
+  if (looped) {
+    const isOurs = lastName(looped.call.getExpression()) === WRAPPER;
+    const ownWay = isOurs
+      ? undefined
+      : {
+          reason: "holds tools that the repo's own loop registers",
+          fits: false,
+        };
+    return listSites(project, looped.source, server, undefined).map((site) => ({
+      ...site,
+      ownWay,
+    }));
+  }
+  return [
+    {
+      node: siblings[0] ?? node,
+      names: [...new Set([enclosingName(node) ?? server, server])],
+      isCandidate: true,
+      siblings,
+      place: after
+        ? runOn(server, run, after, gate)
+        : { kind: "none", reason: "registers each tool under a condition" },
+      ownWay: ownWayIn(registrations),
+      ...(gate && {
+        gates: gates.map(({ test }) => test),
+        nameNodes: gates.map(({ name }) => name),
+      }),
+    },
+  ];
+}
+
+/** Registrations that all pass through one helper, or that are such a helper. */
+function ownWayIn(registrations: readonly Registration[]): OwnWay | undefined {
+  const [first] = registrations;
+  const isGeneric = ({ call, callee }: Registration): boolean =>
+    callee ? callee.registrations.every(isGeneric) : takesNameFromOutside(call);
+  if (!first || !registrations.every(isGeneric)) return undefined;
+  return first.callee
     ? {
-        kind: "run",
-        run,
-        after,
-        opening: `${WRAPPER}(${scope.server}, `,
-        wrapper: WRAPPER,
+        reason: `registers each tool through the repo's own ${lastName(first.call.getExpression())}()`,
+        fits: true,
       }
     : {
-        kind: "none",
-        reason: "registers each tool under a condition or in a loop",
+        reason:
+          "is the repo's own wrapper, which registers any tool that it is given",
+        fits: false,
       };
 }
 
-/** The list in `for (const tool of tools) registerMcpTool(server, tool)`. */
-function listBehind(project: Project, call: CallExpression): List | undefined {
-  const [, tool] = call.getArguments();
-  if (!tool || lastName(call.getExpression()) !== WRAPPER) return undefined;
-  const declaration = declarationOf(rootOf(tool));
-  const loop = declaration?.getParent()?.getParent();
-  const source = Node.isForOfStatement(loop)
-    ? loop.getExpression()
-    : loop
-        ?.asKind(SyntaxKind.CallExpression)
-        ?.getExpressionIfKind(SyntaxKind.PropertyAccessExpression)
-        ?.getExpression();
-  return source && asList(project, source);
+function takesNameFromOutside(call: CallExpression): boolean {
+  const [name] = /^(registerTool|tool)$/.test(
+    lastName(call.getExpression()) ?? "",
+  )
+    ? call.getArguments()
+    : [];
+  const root = name && rootOf(valueOf(name));
+  let declaration = Node.isIdentifier(root) ? declarationOf(root) : undefined;
+  if (Node.isBindingElement(declaration))
+    declaration = declaration.getParent().getParent();
+  const source = Node.isVariableDeclaration(declaration)
+    ? declaration.getInitializer()
+    : undefined;
+  if (source && Node.isIdentifier(source)) declaration = declarationOf(source);
+  const isParameter =
+    Node.isParameterDeclaration(declaration) &&
+    !declaration.hasInitializer() &&
+    !declaration.hasQuestionToken();
+  return (
+    isParameter ||
+    Node.isThisExpression(root) ||
+    Node.isForOfStatement(declaration?.getParent()?.getParent())
+  );
+}
+
+/** The list in `for (const tool of tools) …` or `tools.forEach(…)` around a call. */
+function loopedOver(
+  call: CallExpression,
+): { call: CallExpression; source: Node } | undefined {
+  for (const outer of call.getAncestors()) {
+    if (Node.isForOfStatement(outer))
+      return { call, source: outer.getExpression() };
+    const callee = outer
+      .asKind(SyntaxKind.CallExpression)
+      ?.getExpressionIfKind(SyntaxKind.PropertyAccessExpression);
+    if (/^(forEach|map)$/.test(callee?.getName() ?? "") && callee)
+      return { call, source: callee.getExpression() };
+  }
+  return undefined;
 }
 
 /** A server with no tools yet: the first goes straight after it is made. */
-function emptyServer(construction: Node): Found {
+function emptyServer(
+  construction: Node,
+  untraced: Node | undefined,
+): FoundSite {
   const holder = holderOf(construction);
   const isAssigned = Node.isBinaryExpression(holder);
   const server = isAssigned
@@ -153,19 +248,18 @@ function emptyServer(construction: Node): Found {
         server ?? "server",
       ]),
     ],
+    isCandidate: true,
     siblings: [],
     place:
       after && server
-        ? {
-            kind: "run",
-            run: [],
-            after,
-            opening: `${WRAPPER}(${server}, `,
-            wrapper: WRAPPER,
-          }
+        ? runOn(server, [], after)
         : {
             kind: "none",
             reason: "makes a server without keeping it in a variable",
           },
+    ownWay: untraced && {
+      reason: `gets its tools by a way of the repo's own, at ${lineOf(untraced)}`,
+      fits: true,
+    },
   };
 }

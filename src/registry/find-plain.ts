@@ -5,89 +5,39 @@ import {
   type Statement,
   SyntaxKind,
 } from "ts-morph";
-import type { Framework } from "../frameworks/framework.js";
 import type { Project } from "../project/project.js";
 import {
-  declaredName,
   enclosingName,
   isFunction,
   lastName,
   stringOf,
   unwrap,
-  valueOf,
 } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { declarationOf, importedBy } from "../syntax/scope.js";
-import { asList, leafOf } from "./lists.js";
-import { membersOf, type Place, type Site } from "./site.js";
+import { exportedLists } from "./exported-lists.js";
+import { byTier, isOpen, listSites } from "./list-site.js";
+import type { EntryParts, FoundSite } from "./site.js";
 import { alwaysRuns, beforeEarlyExit, statementOf } from "./statements.js";
 
-const WORTH_PARSING = /tool|registry/i;
-const LIST_NAME = /(tools|tools?_?(set|kit|list|map|registry)|^registry)$/i;
-
-type Found = Omit<Site, "framework">;
+const WORTH_PARSING =
+  /(const|let|var)\s+\w*(tools|tools?_?(set|kit|list|map)|registry)\b|[\w$]Tool\s*[,\]}]|export default [[{]|\.register(Tool)?\(|createRegistry/i;
 
 /** With no framework: `createRegistry([…])`, `register` calls, or an exported list. */
-export function findPlainSites(project: Project, framework: Framework): Site[] {
-  const files = project.sources
-    .matching(
-      /export\s.*(tool|registry)|export default|\.register(Tool)?\(|createRegistry/i,
-    )
-    .filter((file) => WORTH_PARSING.test(pathOf(file) + file.getFullText()));
-  const strong = files.flatMap((file) => [
+export function findPlainSites(project: Project): FoundSite[] {
+  const files = project.sources.matching(WORTH_PARSING);
+  const called = files.flatMap((file) => [
     ...createdRegistries(project, file),
     ...registerRuns(project, file),
   ]);
-  const lists = files.flatMap((file) => exportedLists(project, file));
-  const all = [
-    ...strong,
-    ...lists.map((site) => ({
-      ...site,
-      isCandidate: site.isCandidate && strong.length === 0,
-    })),
-  ];
-  const hasOpenPlace = all.some(
-    ({ place, isCandidate }) => isCandidate && place.kind !== "none",
+  const lists = files.flatMap((file) =>
+    exportedLists(project, file, undefined),
   );
-  return all
-    .filter(
-      (site, index) =>
-        all.findIndex(({ node }) => node === site.node) === index,
-    )
-    .map((site) => ({
-      ...site,
-      framework,
-      isCandidate:
-        site.isCandidate && !(hasOpenPlace && site.place.kind === "none"),
-    }));
+  const blocked = [...called, ...lists].filter((site) => !isOpen(site));
+  return byTier(called.filter(isOpen), lists.filter(isOpen), blocked);
 }
 
-function listSite(project: Project, value: Node, name: string): Found {
-  const found = asList(project, value);
-  const list = found && leafOf(project, found);
-  if (!list) {
-    const place: Place = {
-      kind: "none",
-      reason: "builds its tools at run time, so there is no list to add to",
-    };
-    return {
-      node: value,
-      names: [name],
-      isCandidate: true,
-      siblings: [],
-      place,
-    };
-  }
-  return {
-    node: list,
-    names: [...new Set([declaredName(list) ?? name, name])],
-    isCandidate: true,
-    siblings: membersOf(list),
-    place: { kind: "list", list, wrapper: undefined },
-  };
-}
-
-function createdRegistries(project: Project, file: SourceFile): Found[] {
+function createdRegistries(project: Project, file: SourceFile): FoundSite[] {
   return file
     .getDescendantsOfKind(SyntaxKind.CallExpression)
     .flatMap((call) => {
@@ -99,76 +49,26 @@ function createdRegistries(project: Project, file: SourceFile): Found[] {
       const isOurs =
         imported?.name === "createRegistry" &&
         /\/registry(\.[jt]s)?$/.test(imported.specifier);
-      return tools && isOurs
-        ? [listSite(project, tools, enclosingName(call) ?? "registry")]
-        : [];
+      if (!tools || !isOurs) return [];
+      // Whatever made its entries, they are our tools.
+      return listSites(
+        project,
+        tools,
+        enclosingName(call) ?? "registry",
+        undefined,
+      ).map((site) => ({ ...site, ownWay: undefined }));
     });
 }
 
-function exportedLists(project: Project, file: SourceFile): Found[] {
-  const exportedLater = new Set([
-    ...file
-      .getExportDeclarations()
-      .flatMap((each) => each.getNamedExports().map((one) => one.getName())),
-    ...file
-      .getExportAssignments()
-      .map((each) => each.getExpression().getText()),
-  ]);
-  const named = file
-    .getVariableDeclarations()
-    .filter(
-      (each) =>
-        each.getVariableStatement()?.hasExportKeyword() ||
-        exportedLater.has(each.getName()),
-    )
-    .map((each) => ({ name: each.getName(), value: each.getInitializer() }));
-  const unnamed = file
-    .getExportAssignments()
-    .filter(
-      (each) =>
-        /(^|\/)tools(\/index)?\.ts$/.test(pathOf(file)) &&
-        !Node.isIdentifier(each.getExpression()),
-    )
-    .map((each) => ({ name: "tools", value: each.getExpression() }));
-
-  return [...named, ...unnamed].flatMap(({ name, value }) => {
-    const resolved = value && project.sources.trace.value(value);
-    if (!value || isFunction(resolved) || isScalar(resolved)) return [];
-    const site = listSite(project, value, name);
-    const members = site.siblings.map((member) =>
-      project.sources.trace.value(valueOf(member)),
-    );
-    if (members.some(isScalar)) return [];
-    // A list of our own tools is a registry, whatever it is called.
-    const holdsOurs = members.some(
-      (each) =>
-        Node.isCallExpression(each) &&
-        lastName(each.getExpression()) === "defineTool",
-    );
-    const isNamedSo =
-      LIST_NAME.test(name) &&
-      (site.place.kind !== "none" || /tool/i.test(name + pathOf(file)));
-    return holdsOurs || isNamedSo ? [site] : [];
-  });
-}
-
-function isScalar(node: Node | undefined): boolean {
-  return (
-    Node.isLiteralExpression(node) ||
-    Node.isTrueLiteral(node) ||
-    Node.isFalseLiteral(node)
-  );
-}
-
 /** Runs of `registry.register(tool)`, one per receiver and function. */
-function registerRuns(project: Project, file: SourceFile): Found[] {
+function registerRuns(project: Project, file: SourceFile): FoundSite[] {
   const groups = new Map<string, CallExpression[]>();
   for (const call of file.getDescendantsOfKind(SyntaxKind.CallExpression)) {
     if (!registersTool(project, call)) continue;
     const key = `${call.getFirstAncestor(isFunction)?.getPos()} ${call.getExpression().getText()}`;
     groups.set(key, [...(groups.get(key) ?? []), call]);
   }
-  return [...groups.values()].flatMap((calls): Found[] => {
+  return [...groups.values()].flatMap((calls): FoundSite[] => {
     const [first] = calls;
     if (!first) return [];
     const scope = first.getFirstAncestor(isFunction);
@@ -184,6 +84,8 @@ function registerRuns(project: Project, file: SourceFile): Found[] {
     const callee = first.getExpression().getText();
     const takesName = stringOf(first.getArguments()[0]) !== undefined;
     const receiver = callee.replace(/\??\.\w+$/, "");
+    const write = ({ name, identifier }: EntryParts): string =>
+      `${callee}(${takesName ? `${name}, ` : ""}${identifier});`;
     return [
       {
         node: first,
@@ -195,9 +97,9 @@ function registerRuns(project: Project, file: SourceFile): Found[] {
               kind: "run",
               run,
               after,
-              opening: `${callee}(`,
               wrapper: undefined,
-              takesName,
+              receiver,
+              write,
             }
           : {
               kind: "none",

@@ -37,6 +37,66 @@ export function insertInList(
   return { container: list, splices, added: items.length };
 }
 
+/** Adds members after an enum's or a table's last one. */
+export function appendAfter(last: Node, items: readonly Item[]): Edit {
+  return {
+    container: last.getParentOrThrow(),
+    splices: afterMember(last, items, true),
+    added: items.length,
+  };
+}
+
+/**
+ * As `insertInList`, but a one-line list that would outgrow `width` is broken
+ * over lines, as the repo's formatter would demand.
+ */
+export function insertWithin(
+  width: number,
+  list: List,
+  items: readonly Item[],
+  format: FormatOptions,
+): Edit {
+  const edit = insertInList(list, items, format);
+  const text = list.getSourceFile().getFullText();
+  const members = membersOf(list);
+  const lineStart = text.lastIndexOf("\n", list.getStart()) + 1;
+  const line = /.*/.exec(text.slice(lineStart))?.[0] ?? "";
+  const added = edit.splices.map((splice) => splice.text).join("");
+  const hasComment = /\/[/*]/.test(
+    members.reduce(
+      (rest, member) => rest.replace(member.getText(), ""),
+      list.getText(),
+    ),
+  );
+  const fits =
+    !added.includes("\n") && columnsOf(line + added, format) <= width;
+  if (fits || width === Infinity || hasComment || list.getText().includes("\n"))
+    return edit;
+
+  const groups = positionsOf(members.map(sortKeyOf), items);
+  const codes = [...members, undefined].flatMap((member, index) => [
+    ...(groups.get(index) ?? []).map(({ code }) => code),
+    ...(member ? [member.getText()] : []),
+  ]);
+  const indent = indentAt(text, list.getStart());
+  const eol = eolIn(text, list.getStart());
+  const body = codes.join(",\n") + (format.trailingComma === "none" ? "" : ",");
+  const inside = asLines(body, indent + indentUnit(format), eol) + eol + indent;
+  return {
+    ...edit,
+    splices: [
+      { start: list.getStart() + 1, end: list.getEnd() - 1, text: inside },
+    ],
+  };
+}
+
+export function columnsOf(
+  text: string,
+  { tabWidth = 2 }: FormatOptions,
+): number {
+  return text.replaceAll("\t", " ".repeat(tabWidth)).length;
+}
+
 export function indentUnit({ useTabs, tabWidth = 2 }: FormatOptions): string {
   return useTabs ? "\t" : " ".repeat(tabWidth);
 }

@@ -1,4 +1,4 @@
-import type { Node } from "ts-morph";
+import { Node } from "ts-morph";
 import { indentAt } from "../project/habits.js";
 import { type Item, positionsOf, sortKeyOf } from "./order.js";
 import type { RunPlace } from "./site.js";
@@ -15,11 +15,12 @@ export function insertInRun(
       const codes = group.map(({ code }) => code);
       const previous = index === run.length ? after : run[index - 1];
       if (!previous) return before(run[0] ?? after, codes);
-      // One-line registrations stand together; longer ones are set apart.
-      const isApart =
-        run.length === 0 ||
-        previous.getText().includes("\n") ||
-        (index > 1 && hasGapAbove(previous));
+      // One-line registrations stand together; longer ones may be set apart.
+      const isLong = previous.getText().includes("\n");
+      const isSpaced =
+        hasGapAbove(previous) ||
+        (run.length === 1 && Node.isExpressionStatement(previous));
+      const isApart = run.length === 0 || (isLong && isSpaced);
       return following(previous, codes, isApart);
     },
   );

@@ -39,6 +39,8 @@ export class ServerTrace {
   readonly scopes: Scope[] = [];
   /** Each `new McpServer(…)`. */
   readonly constructions: Node[] = [];
+  /** Calls that look like registrations, on something that could not be traced. */
+  readonly untraced: Node[] = [];
   /** The SDK module that the code imports. */
   importedAs: string | undefined;
   readonly #project: Project;
@@ -111,6 +113,7 @@ export class ServerTrace {
     ) {
       if (this.#isServer(callee.getExpression()))
         this.#record(callee.getExpression(), { call });
+      else if (call.getArguments().length > 1) this.untraced.push(call);
       return;
     }
     for (const [index, argument] of call.getArguments().entries()) {

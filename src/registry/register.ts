@@ -1,80 +1,132 @@
 import { Node } from "ts-morph";
 import { refused } from "../errors.js";
-import { habitsOf, indentAt } from "../project/habits.js";
 import type { Project } from "../project/project.js";
 import type { Style } from "../render/style.js";
-import { keyOf, valueOf } from "../syntax/nodes.js";
 import { assertParses, pathOf } from "../syntax/parse.js";
-import { declarationOf, importedBy } from "../syntax/scope.js";
-import { entryCode, formatEntry, type Registrant } from "./entry.js";
+import { declarationOf } from "../syntax/scope.js";
+import { listEntry, partsOf, type Registrant } from "./entry.js";
+import { insertEntries, styleAt } from "./insert-entries.js";
 import { type Import, insertImports } from "./insert-imports.js";
-import { indentUnit, insertInList } from "./insert-list.js";
-import { insertInRun } from "./insert-statements.js";
-import { asList } from "./lists.js";
-import type { Item } from "./order.js";
+import type { NameTable } from "./name-table.js";
 import {
-  type List,
+  type EntryParts,
   type ListPlace,
   lineOf,
-  membersOf,
   type RunPlace,
   type Site,
 } from "./site.js";
-import { applyEdits } from "./splice.js";
+import type { Edit } from "./splice.js";
 
-export interface OpenSite extends Site {
-  place: ListPlace | RunPlace;
+export interface Wiring {
+  site: Site;
+  /** The project path of the adapter's file. */
+  adapterFile: string;
+  context: readonly string[];
+  table: NameTable | undefined;
+  /** The team's own text for an entry, in place of ours. */
+  custom:
+    ((parts: EntryParts, place: ListPlace | RunPlace) => string) | undefined;
 }
 
-/** Drafts one import and one entry per tool. Every other byte stays. */
-export async function register(
+/** The lists and runs that each get one entry per tool. */
+export function slotsOf({ place }: Site): (ListPlace | RunPlace)[] {
+  if (place.kind === "none") return [];
+  return place.kind === "dispatch" ? [place.listing, place.calling] : [place];
+}
+
+export function anchorOf(slot: ListPlace | RunPlace): Node {
+  return slot.kind === "list" ? slot.list : slot.after;
+}
+
+export function isRecord(slot: ListPlace | RunPlace): boolean {
+  return (
+    slot.kind === "list" &&
+    (slot.creates
+      ? slot.creates === "record"
+      : Node.isObjectLiteralExpression(slot.list))
+  );
+}
+
+/** One tool's entry in one slot, before it is formatted. */
+export function entryCode(
+  { site, context, table, custom }: Wiring,
+  slot: ListPlace | RunPlace,
+  tool: Registrant,
+): string {
+  const own = partsOf(
+    tool,
+    site.framework,
+    context,
+    slot.wrapper !== undefined,
+  );
+  const parts = { ...own, name: table?.reference(tool.name) ?? own.name };
+  if (slot.kind === "run") return custom?.(parts, slot) ?? slot.write(parts);
+  // A low-level server's listing only describes the tool.
+  if (site.place.kind === "dispatch")
+    return listEntry({ ...parts, options: [] }, slot.wrapper, false);
+  return (
+    custom?.(parts, slot) ?? listEntry(parts, slot.wrapper, isRecord(slot))
+  );
+}
+
+/** One import and one entry per tool. */
+export async function registrationEdits(
   project: Project,
-  site: OpenSite,
+  wiring: Wiring,
   tools: readonly Registrant[],
-  adapterFile: string,
-  projectStyle: Style,
-): Promise<void> {
-  const { place } = site;
-  const anchor = place.kind === "list" ? place.list : place.after;
-  const file = anchor.getSourceFile();
-  assertParses(file);
-  const style = {
-    ...projectStyle,
-    format: { ...projectStyle.format, ...habitsOf([file]) },
-  };
-
-  const isRecord = Node.isObjectLiteralExpression(anchor);
-  if (isRecord) assertKeysFree(project, anchor, tools);
-  const imports = missingImports(project, anchor, [
-    ...(place.wrapper ? [{ names: [place.wrapper], file: adapterFile }] : []),
-    ...tools.map(({ identifier, file }) => ({ names: [identifier], file })),
-  ]);
-
-  const kind =
-    place.kind === "run" ? "statement" : isRecord ? "property" : "element";
-  const indent =
-    indentAt(file.getFullText(), anchor.getStart()) +
-    (place.kind === "list" ? indentUnit(style.format) : "");
-  const columns = indent.replaceAll(
-    "\t",
-    " ".repeat(style.format.tabWidth ?? 2),
-  ).length;
-  const items: Item[] = [];
-  for (const tool of tools) {
-    const code = await formatEntry(
-      entryCode(tool, site.framework, place),
-      kind,
-      columns,
-      style.format,
+  style: Style,
+): Promise<Edit[]> {
+  const edits: Edit[] = [];
+  const wrappers = new Map<string, { anchor: Node; names: string[] }>();
+  for (const slot of slotsOf(wiring.site)) {
+    const anchor = anchorOf(slot);
+    assertParses(anchor.getSourceFile());
+    let entries = tools.map((tool) => ({
+      code: entryCode(wiring, slot, tool),
+      sortKey: isRecord(slot) ? tool.name : tool.identifier,
+    }));
+    const used =
+      slot.wrapper && entries[0]?.code.includes(slot.wrapper)
+        ? [slot.wrapper]
+        : [];
+    wrappers.set(pathOf(anchor), {
+      anchor,
+      names: [...(wrappers.get(pathOf(anchor))?.names ?? []), ...used].sort(),
+    });
+    if (slot.kind === "list" && slot.creates) {
+      const all = entries.map(({ code }) => code).join(", ");
+      entries = [
+        {
+          code: isRecord(slot) ? `tools: { ${all} }` : `tools: [${all}]`,
+          sortKey: "tools",
+        },
+      ];
+    }
+    edits.push(
+      await insertEntries(
+        slot.kind === "list" ? slot.list : slot,
+        entries,
+        style,
+      ),
     );
-    items.push({ code, sortKey: isRecord ? tool.name : tool.identifier });
   }
-  applyEdits(project, [
-    ...(await insertImports(project, file, imports, style)),
-    place.kind === "list"
-      ? insertInList(place.list, items, style.format)
-      : insertInRun(place, items),
-  ]);
+
+  const importEdits: Edit[] = [];
+  for (const { anchor, names } of wrappers.values()) {
+    const imports = missingImports(project, anchor, [
+      { names, file: wiring.adapterFile },
+      ...tools.map(({ identifier, file }) => ({ names: [identifier], file })),
+    ]);
+    importEdits.push(
+      ...(await insertImports(
+        project,
+        anchor.getSourceFile(),
+        imports,
+        styleAt(anchor, style),
+      )),
+    );
+  }
+  return [...importEdits, ...edits];
 }
 
 /** Drops names that are imported already, and refuses those that mean something else. */
@@ -87,12 +139,8 @@ function missingImports(
     const missing = names.filter((name) => {
       const declaration = declarationOf(at, name);
       if (!declaration) return true;
-      const from = importedBy(declaration)?.specifier;
-      if (
-        from !== undefined &&
-        project.sources.resolve(pathOf(at), from) === file
-      )
-        return false;
+      const source = project.sources.trace.declarationBehind(declaration);
+      if (source && pathOf(source) === file) return false;
       throw refused(
         "name_taken",
         `${lineOf(declaration)} already declares ${name}, which the registration needs.`,
@@ -101,28 +149,4 @@ function missingImports(
     });
     return missing.length > 0 ? [{ names: missing, file }] : [];
   });
-}
-
-/** Of two equal keys the later wins in silence, so spreads are searched too. */
-function assertKeysFree(
-  project: Project,
-  record: List,
-  tools: readonly Registrant[],
-  seen: List[] = [],
-): void {
-  const names = new Set(tools.map(({ name }) => name));
-  for (const member of membersOf(record)) {
-    const spread = Node.isSpreadAssignment(member)
-      ? asList(project, valueOf(member))
-      : undefined;
-    if (spread && !seen.includes(spread))
-      assertKeysFree(project, spread, tools, [...seen, record]);
-    const key = keyOf(member);
-    if (key === undefined || !names.has(key)) continue;
-    throw refused(
-      "tool_exists",
-      `${lineOf(member)} already registers a tool named ${key}.`,
-      "Choose another name, or remove that entry first.",
-    );
-  }
 }

@@ -2,12 +2,20 @@ import type {
   ArrayLiteralExpression,
   Node,
   ObjectLiteralExpression,
-  Statement,
 } from "ts-morph";
 import type { Framework } from "../frameworks/framework.js";
 import { pathOf } from "../syntax/parse.js";
 
 export type List = ArrayLiteralExpression | ObjectLiteralExpression;
+
+/** One tool as code, for a place to arrange. */
+export interface EntryParts {
+  /** Its name: a string, or a member of the repo's table of names. */
+  name: string;
+  identifier: string;
+  /** Adapter options, each as `key: value`. */
+  options: string[];
+}
 
 /** An array or record of tools. */
 export interface ListPlace {
@@ -15,21 +23,29 @@ export interface ListPlace {
   list: List;
   /** The adapter's function around each entry. Without one, the bare tool. */
   wrapper: string | undefined;
+  /** Set when `list` is an agent's options, which have no `tools` yet. */
+  creates?: "array" | "record";
 }
 
-/** A run of statements that each register a tool. */
+/** A run of statements or `case` clauses, one per tool. */
 export interface RunPlace {
   kind: "run";
-  /** The unconditional ones, all in one block. May be empty. */
-  run: Statement[];
-  /** What a new statement follows, unless the run is sorted. */
-  after: Statement;
-  /** The call up to the tool: `registerMcpTool(server, `. */
-  opening: string;
-  /** The adapter's function in it, if any. */
+  /** The ones that a new one joins, all in one block. May be empty. */
+  run: Node[];
+  /** What a new one follows, unless the run is sorted. */
+  after: Node;
+  /** The adapter's function that `write` uses, if any. */
   wrapper: string | undefined;
-  /** Whether the tool's name goes before the tool. */
-  takesName?: boolean;
+  /** What the server or registry is called there. */
+  receiver: string;
+  write(parts: EntryParts): string;
+}
+
+/** A low-level MCP server: a list that describes tools, and a run that calls them. */
+export interface DispatchPlace {
+  kind: "dispatch";
+  listing: ListPlace;
+  calling: RunPlace;
 }
 
 /** A registry that we can see but not safely add to. */
@@ -39,7 +55,7 @@ export interface NoPlace {
   reason: string;
 }
 
-export type Place = ListPlace | RunPlace | NoPlace;
+export type Place = ListPlace | RunPlace | DispatchPlace | NoPlace;
 
 /** Somewhere that tools are registered. */
 export interface Site {
@@ -54,7 +70,26 @@ export interface Site {
   /** The entries that are already there. */
   siblings: Node[];
   place: Place;
+  /** The file in `references/` that it needs, if not the framework's usual one. */
+  adapter?: string;
+  /** The repo's own way of making tools, which a plain entry would skip. */
+  ownWay?: OwnWay | undefined;
+  /** The `{ tools }` objects that hand it to an agent. */
+  consumers?: ObjectLiteralExpression[];
+  /** The conditions and filters that decide, by name, which tools are offered. */
+  gates?: Node[];
+  /** How the siblings' names are written there, where the entries do not show it. */
+  nameNodes?: Node[];
 }
+
+export interface OwnWay {
+  /** Ends the sentence "file:line …". */
+  reason: string;
+  /** Whether our entry would still compile and work beside the others. */
+  fits: boolean;
+}
+
+export type FoundSite = Omit<Site, "framework">;
 
 export function addressOf(site: Site): string {
   return `${pathOf(site.node)}#${site.names[0]}`;

@@ -21,7 +21,7 @@ export function alwaysRuns(statement: Node, home: Node | undefined): boolean {
 }
 
 /** The statements of one block that come before any `if (…) return`. */
-export function beforeEarlyExit(statements: readonly Statement[]): Statement[] {
+export function beforeEarlyExit(statements: readonly Node[]): Node[] {
   const [first] = statements;
   const exit = first
     ?.getNextSiblings()

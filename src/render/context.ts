@@ -3,9 +3,9 @@ import { literal } from "./literal.js";
 /** One object of the app's that a tool is given. */
 export interface ContextField {
   name: string;
-  /** Its type as code, and the import statement that the code needs. */
+  /** Its type as code, and the import statements that the code needs. */
   type: string;
-  importLine?: string;
+  importLines?: string[];
 }
 
 export interface ContextView {
@@ -21,7 +21,7 @@ export function contextView(
 ): ContextView {
   return {
     imports: [
-      ...new Set(context.flatMap(({ importLine }) => importLine ?? [])),
+      ...new Set(context.flatMap(({ importLines }) => importLines ?? [])),
     ],
     fields: context.map(({ name, type }) => `${name}: ${type}`),
     envType: env.length > 0 ? `, ${env.map(literal).join(" | ")}` : "",

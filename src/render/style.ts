@@ -14,4 +14,6 @@ export interface Style {
   zod: string;
   /** The licence comment that opens each file, if any. */
   header: string;
+  /** The team's own copy of a template, where it keeps one. */
+  templates?: (name: string) => { path: string; text: string } | undefined;
 }

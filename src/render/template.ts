@@ -1,7 +1,10 @@
 import Handlebars from "handlebars";
 import { readAsset } from "../assets.js";
+import { invalid, messageOf, UserError } from "../errors.js";
+import { oneOf } from "../text.js";
 import { formatCode } from "./format.js";
 import { literal } from "./literal.js";
+import { placeholdersIn } from "./placeholders.js";
 import type { Style } from "./style.js";
 
 const engine = Handlebars.create();
@@ -9,24 +12,82 @@ engine.registerHelper("literal", (value: unknown) => literal(value));
 
 const compiled = new Map<string, Handlebars.TemplateDelegate>();
 
-export function fill(name: string, view: object): string {
-  let template = compiled.get(name);
-  if (!template) {
-    // The output is code, not HTML: `literal` does the escaping.
-    template = engine.compile(readAsset(`templates/${name}.hbs`), {
-      noEscape: true,
-      strict: true,
-    });
-    compiled.set(name, template);
-  }
+function run(text: string, view: object): string {
+  // The output is code, not HTML: `literal` does the escaping.
+  const template =
+    compiled.get(text) ??
+    engine.compile(text, { noEscape: true, strict: true });
+  compiled.set(text, template);
   return template(view);
 }
 
+function builtIn(name: string): string {
+  return readAsset(`templates/${name}.hbs`);
+}
+
+export function fill(name: string, view: object): string {
+  return run(builtIn(name), view);
+}
+
+/**
+ * Fills a user's template. Handlebars reads a misspelt placeholder in a
+ * condition as false, so each is checked against the view and `alsoKnown`.
+ */
+export function fillText(
+  text: string,
+  view: object,
+  source: string,
+  alsoKnown: string[] = [],
+): string {
+  try {
+    const known = [...new Set([...pathsOf(view), ...alsoKnown])];
+    const stray = placeholdersIn(text).find(
+      ({ path }) => !known.includes(path.replace(/\.length$/, "")),
+    );
+    if (!stray) return run(text, view);
+    throw invalid(
+      "invalid_template",
+      `${source} has the unknown placeholder "${stray.path}" on line ${stray.line}.`,
+      oneOf(stray.path, known),
+    );
+  } catch (error) {
+    throw asTemplateError(error, source);
+  }
+}
+
+function pathsOf(view: object): string[] {
+  return Object.entries(view).flatMap(([key, value]: [string, unknown]) => {
+    const isGroup =
+      typeof value === "object" && value !== null && !Array.isArray(value);
+    return [
+      key,
+      ...(isGroup ? Object.keys(value).map((inner) => `${key}.${inner}`) : []),
+    ];
+  });
+}
+
+function asTemplateError(error: unknown, source: string): UserError {
+  if (error instanceof UserError) return error;
+  const [problem] = messageOf(error).split("\n");
+  return invalid(
+    "invalid_template",
+    `Cannot use ${source}: ${problem}`,
+    "Correct it and run the command again.",
+  );
+}
+
 /** A whole source file: handlebars, then prettier. */
-export function renderSource(
+export async function renderSource(
   name: string,
   view: object,
   style: Style,
 ): Promise<string> {
-  return formatCode(style.header + fill(name, view), style.format);
+  const own = style.templates?.(name);
+  if (!own) return formatCode(style.header + fill(name, view), style.format);
+  const usual = placeholdersIn(builtIn(name)).map(({ path }) => path);
+  const code = fillText(own.text.replace(/^\uFEFF/, ""), view, own.path, usual);
+  const header = code.startsWith(style.header.trim()) ? "" : style.header;
+  return formatCode(header + code, style.format).catch((error: unknown) => {
+    throw asTemplateError(error, `what ${own.path} renders`);
+  });
 }

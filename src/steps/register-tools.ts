@@ -1,63 +1,100 @@
-import { posix } from "node:path";
+import lt from "semver/functions/lt.js";
 import { SyntaxKind } from "ts-morph";
 import { refused } from "../errors.js";
-import { Sources } from "../project/sources.js";
-import { entryCode, type Registrant, usualEntry } from "../registry/entry.js";
-import { findSites } from "../registry/find.js";
-import { type OpenSite, register } from "../registry/register.js";
-import { addressOf, type Site } from "../registry/site.js";
+import { NEEDS_APPROVE } from "../frameworks/descriptors.js";
+import type { Registrant } from "../registry/entry.js";
+import { registrationEdits, slotsOf } from "../registry/register.js";
+import { siblingNames } from "../registry/sibling-names.js";
+import { addressOf, lineOf, type Site } from "../registry/site.js";
+import { applyEdits } from "../registry/splice.js";
 import { formatCode } from "../render/format.js";
-import { specifier } from "../render/specifier.js";
-import { renderSource } from "../render/template.js";
 import { pathOf } from "../syntax/parse.js";
+import { chooseSite } from "./choose-site.js";
 import { copyRuntime } from "./copy-runtime.js";
-import { projectName } from "./scaffold.js";
-import { adapterPart, runtimePath, type Setting } from "./setting.js";
-import { noSafeSite } from "./target.js";
+import { gateEdits } from "./gates.js";
+import { createRegistry } from "./new-registry.js";
+import { adapterPart, type Setting } from "./setting.js";
+import { wiringFor } from "./wiring.js";
 
 /** Registers the tools that are not yet, and returns the registry's address. */
 export async function registerTools(
   setting: Setting,
   all: readonly Registrant[],
 ): Promise<string | undefined> {
-  const { project, target, style, warnings } = setting;
+  const { project, target, style } = setting;
   const registered = registeredAmong(setting, all);
   const tools = all.filter((tool) => !registered.has(tool));
   if (tools.length === 0) return undefined;
 
   const isNew = target.sites.length === 0;
-  const sites = isNew ? await createRegistry(setting) : target.sites;
-  const [site] = sites;
-  if (!site || sites.length > 1 || !isOpen(site))
-    throw noSafeSite(sites, linesToPaste(setting, tools));
+  const site = isNew
+    ? await createRegistry(setting)
+    : chooseSite(setting, tools);
+  const names = siblingNames(project, site);
+  const taken = tools.find(({ name }) => names.has(name));
+  if (taken) {
+    throw refused(
+      "tool_exists",
+      `${lineOf(site.node)} already registers a tool named ${taken.name}.`,
+      "Choose another name, or remove that entry first.",
+    );
+  }
 
-  const file = pathOf(site.node);
-  const part = adapterPart(setting);
-  if (site.place.wrapper || isNew) await copyRuntime(setting, [part]);
-  await register(project, site, tools, runtimePath(setting, part), style);
-  if (isNew)
+  const isWrapped = slotsOf(site).some(({ wrapper }) => wrapper !== undefined);
+  if (isWrapped || isNew) await copyRuntime(setting, [adapterPart(setting)]);
+  const wiring = wiringFor(setting, site);
+  const { table } = wiring;
+  applyEdits(project, [
+    ...(table
+      ? [
+          await table.add(
+            tools.map(({ name }) => name),
+            style,
+          ),
+        ]
+      : []),
+    ...(await registrationEdits(project, wiring, tools, style)),
+    ...(await gateEdits(setting, site, tools, names, table)),
+  ]);
+  if (isNew) {
+    const file = pathOf(site.node);
     project.draft.write(
       file,
       await formatCode(project.draft.read(file) ?? "", style.format),
     );
-
-  const destructive = tools
-    .filter((tool) => tool.isDestructive)
-    .map(({ name }) => name);
-  if (destructive.length > 0) {
-    const isBare = !site.place.wrapper && target.package !== undefined;
-    const who = isBare
-      ? "the options that your loop gives the adapter decide who approves it."
-      : target.framework.approval;
-    warnings.push(
-      `${destructive.join(", ")} ${destructive.length > 1 ? "are" : "is"} destructive: ${who}`,
-    );
   }
+  sayWhoApproves(setting, site, tools, isWrapped);
   return addressOf(site);
 }
 
-function isOpen(site: Site): site is OpenSite {
-  return site.place.kind !== "none";
+function sayWhoApproves(
+  { project, target, warnings }: Setting,
+  { framework }: Site,
+  tools: readonly Registrant[],
+  isWrapped: boolean,
+): void {
+  const names = tools
+    .filter((tool) => tool.isDestructive)
+    .map(({ name }) => name);
+  if (names.length === 0) return;
+  const version =
+    target.package &&
+    project.packages.version(target.package.name)?.replace(/-.*/, "");
+  const canAsk =
+    !version ||
+    !framework.approvalSince ||
+    !lt(version, framework.approvalSince);
+  const isByHand =
+    project.config.entry !== undefined ||
+    (!isWrapped && target.package !== undefined);
+  const who = isByHand
+    ? "it runs only if your own registration code gives it approve or approval."
+    : canAsk
+      ? framework.approval
+      : NEEDS_APPROVE;
+  warnings.push(
+    `${names.join(", ")} ${names.length > 1 ? "are" : "is"} destructive: ${who}`,
+  );
 }
 
 /** The tools that shipped code already imports and uses, wherever that is. */
@@ -102,65 +139,4 @@ function isMention(node: { getKind(): SyntaxKind }): boolean {
     SyntaxKind.TypeQuery,
     SyntaxKind.JSDoc,
   ].includes(node.getKind());
-}
-
-/** Drafts an empty registry, so that tools join it as they would any other. */
-async function createRegistry(setting: Setting): Promise<Site[]> {
-  const { project, target, layout, style } = setting;
-  const template = target.package?.registryTemplate;
-  const choices = template?.startsWith("server")
-    ? ["server.ts", "mcp-server.ts"].map((name) =>
-        posix.join(layout.toolsDir.startsWith("src") ? "src" : ".", name),
-      )
-    : ["index.ts", "registry.ts"].map((name) =>
-        posix.join(layout.toolsDir, name),
-      );
-  const file = choices.find((path) => !project.draft.exists(path));
-  if (file === undefined) {
-    throw refused(
-      "no_registry",
-      `No registry was found, and ${choices.join(" and ")} are both taken.`,
-      "Name the registry with --register-in, or pass --no-register.",
-    );
-  }
-  const view = {
-    from: {
-      adapter: specifier(
-        file,
-        runtimePath(setting, adapterPart(setting)),
-        style,
-      ),
-    },
-    serverInfo: { name: projectName(project), version: "0.1.0" },
-  };
-  project.draft.write(
-    file,
-    await renderSource(template ?? "registry.ts", view, style),
-  );
-  const alone = { ...project, files: { ...project.files, production: [file] } };
-  return findSites(
-    { ...alone, sources: new Sources(alone) },
-    target.framework,
-  ).filter((site) => site.isCandidate);
-}
-
-function linesToPaste(setting: Setting, tools: readonly Registrant[]): string {
-  const { target, style } = setting;
-  const site = target.sites.find(isOpen) ?? target.sites[0];
-  const from = site ? pathOf(site.node) : ".";
-  const wrapper =
-    site && isOpen(site) ? site.place.wrapper : target.framework.wrapper;
-  const importOf = (name: string, file: string): string =>
-    `import { ${name} } from "${specifier(from, file, style)}";`;
-  return [
-    ...(wrapper
-      ? [importOf(wrapper, runtimePath(setting, adapterPart(setting)))]
-      : []),
-    ...tools.map(({ identifier, file }) => importOf(identifier, file)),
-    ...tools.map((tool) =>
-      site && isOpen(site)
-        ? entryCode(tool, target.framework, site.place)
-        : usualEntry(tool, target.framework),
-    ),
-  ].join("\n");
 }

@@ -34,8 +34,7 @@ export async function scaffold(
   if (draft.exists("package.json")) return;
 
   const isServer =
-    target.package?.registryTemplate?.startsWith("server") &&
-    registry !== undefined;
+    target.package?.serverTemplate !== undefined && registry !== undefined;
   const all = [...needs, ...(isServer ? [TSX] : [])].sort((a, b) =>
     a.name.localeCompare(b.name),
   );

@@ -8,6 +8,7 @@ import { landedName } from "../render/runtime.js";
 import type { Style } from "../render/style.js";
 import type { PlacementOptions } from "../spec/options.js";
 import { pathOf } from "../syntax/parse.js";
+import { readContext } from "./context.js";
 import { findTarget, type Target } from "./target.js";
 
 /** All that is decided about a project before anything is rendered for it. */
@@ -34,12 +35,14 @@ export async function readSetting(
   const [site] = target.sites;
   const layout = readLayout(project, site, dir);
   const style = await readStyle(project, layout, site && pathOf(site.node));
-  return { project, options, target, layout, style, warnings: [] };
+  const warnings: string[] = [];
+  const contextFor = readContext(project, target, options, style, warnings);
+  return { project, options, target, layout, style, contextFor, warnings };
 }
 
 /** The file in `references/` that hands tools to the framework. */
 export function adapterPart({ target }: Setting): string {
-  return target.package?.adapter ?? "registry.ts";
+  return target.sites[0]?.adapter ?? target.package?.adapter ?? "registry.ts";
 }
 
 export function runtimePath({ layout }: Setting, part: string): string {

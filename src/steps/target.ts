@@ -1,18 +1,18 @@
-import { invalid, refused, type UserError } from "../errors.js";
+import { invalid, refused } from "../errors.js";
 import type { Framework, FrameworkPackage } from "../frameworks/framework.js";
 import {
   declaredFrameworks,
   FRAMEWORKS,
   packageOf,
 } from "../frameworks/index.js";
-import { fromFlag } from "../project/basics.js";
+import { fileFromFlag } from "../project/basics.js";
 import { CONFIG_FILE } from "../project/config.js";
 import type { Project } from "../project/project.js";
-import { findSites } from "../registry/find.js";
-import { addressOf, lineOf, type Site } from "../registry/site.js";
+import { findSites, namedLists } from "../registry/find.js";
+import { addressOf, type Site } from "../registry/site.js";
 import type { PlacementOptions } from "../spec/options.js";
 import { assertParses, pathOf } from "../syntax/parse.js";
-import { indent, shellWord } from "../text.js";
+import { shellWord } from "../text.js";
 
 /** The framework that tools are written for, and where they are registered. */
 export interface Target {
@@ -42,20 +42,18 @@ export function findTarget(
 
   const frameworks = id ? [FRAMEWORKS[id]] : Object.values(FRAMEWORKS);
   const all = frameworks.flatMap((framework) => findSites(project, framework));
+  const usual = best(all)[0]?.framework ?? FRAMEWORKS[id ?? "plain"];
   const sites = best(
     address === undefined
       ? all.filter((site) => site.isCandidate)
-      : sitesAt(project, all, address, flagged !== undefined),
+      : sitesAt(project, all, address, flagged !== undefined, usual),
   );
   if (sites.length === 0 && options.register !== false)
     assertNothingHidden(project, id !== undefined);
 
   const [site] = sites;
-  const [declared, ...others] = declaredFrameworks(project.packages);
   const known =
-    site?.framework ??
-    (id && FRAMEWORKS[id]) ??
-    (others.length === 0 ? declared : undefined);
+    site?.framework ?? (id && FRAMEWORKS[id]) ?? intendedFramework(project);
   const framework = known ?? FRAMEWORKS.plain;
   return {
     framework,
@@ -65,15 +63,36 @@ export function findTarget(
   };
 }
 
-/** What a framework's own import leads to beats a list found by its name. */
+/** A framework's own list beats one found by its name, and that an agent with no tools. */
 function best(sites: Site[]): Site[] {
-  const traced = sites.filter(({ framework }) => framework.packages.length > 0);
-  return traced.length > 0 ? traced : sites;
+  const rank = ({ framework, place }: Site): number => {
+    if (place.kind === "list" && place.creates) return 2;
+    return framework.packages.length > 0 ? 0 : 1;
+  };
+  const top = Math.min(...sites.map(rank));
+  return sites.filter((site) => rank(site) === top);
+}
+
+/** A dependency that no code uses yet. One that is in use, but not for tools, is no sign. */
+function intendedFramework({
+  packages,
+  draft,
+  files,
+}: Project): Framework | undefined {
+  const unused = declaredFrameworks(packages).filter((framework) =>
+    framework.packages.every(({ name }) => {
+      const imported = new RegExp(`from\\s+["']${name}["'/]`);
+      return !files.production.some((path) =>
+        imported.test(draft.read(path) ?? ""),
+      );
+    }),
+  );
+  return unused.length === 1 ? unused[0] : undefined;
 }
 
 function addressFromFlag(project: Project, given: string): string {
   const [file, name] = splitAddress(given);
-  return fromFlag(project, file) + (name === undefined ? "" : `#${name}`);
+  return fileFromFlag(project, file) + (name === undefined ? "" : `#${name}`);
 }
 
 function splitAddress(address: string): [string, string | undefined] {
@@ -86,6 +105,7 @@ function sitesAt(
   all: Site[],
   address: string,
   isFromFlag: boolean,
+  framework: Framework,
 ): Site[] {
   const [file, name] = splitAddress(address);
   assertParses(project.sources.get(file));
@@ -98,6 +118,8 @@ function sitesAt(
   ];
   const found = narrowings.find((sites) => sites.length > 0);
   if (found) return found;
+  const named = namedLists(project, file, name, framework);
+  if (named.length > 0) return named;
 
   const source = isFromFlag ? "--register-in" : CONFIG_FILE;
   const exists = project.draft.exists(file);
@@ -120,43 +142,23 @@ function assertNothingHidden(
   for (const file of project.sources.matching(/tools\b|registry|McpServer/i))
     assertParses(file);
   const { nestedPackages, production } = project.files;
-  if (nestedPackages.length === 0 || production.length > 0 || isFrameworkGiven)
-    return;
+  const isWorkspace =
+    "workspaces" in project.packages.manifest ||
+    project.draft.exists("pnpm-workspace.yaml");
+  const hasOwnCode = production.some(
+    (path) => !isWorkspace || /^(src|lib|app)\//.test(path),
+  );
+  if (nestedPackages.length === 0 || hasOwnCode || isFrameworkGiven) return;
   throw refused(
     "workspace_root",
-    "This folder holds no code of its own, only packages.",
+    "This is the top of a workspace, and its code is in its packages.",
     `Pick one:${nestedPackages
-      .slice(0, 12)
+      .slice(0, 30)
       .map((folder) => `\n  --cwd ${folder}`)
       .join("")}`,
   );
 }
 
-function choices(sites: readonly Site[]): string {
+export function choices(sites: readonly Site[]): string {
   return `Pick one:${sites.map((site) => `\n  --register-in ${shellWord(addressOf(site))}`).join("")}`;
-}
-
-/** Nothing is written when several registries fit, or the one that fits is unsafe. */
-export function noSafeSite(
-  sites: readonly Site[],
-  linesToPaste: string,
-): UserError {
-  const open = sites.filter(({ place }) => place.kind !== "none");
-  const byHand = `pass --no-register, then add these lines yourself:\n${indent(linesToPaste, "  ")}`;
-  if (open.length > 0) {
-    return refused(
-      "ambiguous_registry",
-      `Tools are registered in ${sites.length} places.`,
-      `${choices(open)}\nOr ${byHand}`,
-    );
-  }
-  const reasons = sites.map(
-    ({ node, place }) =>
-      `${lineOf(node)} ${place.kind === "none" ? place.reason : ""}.`,
-  );
-  return refused(
-    "no_safe_site",
-    `Cannot register the tool: ${reasons.slice(0, 3).join("\n")}`,
-    `To go on, ${byHand}`,
-  );
 }

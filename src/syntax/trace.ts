@@ -31,6 +31,12 @@ export class Tracer {
     return origin instanceof Node ? origin : undefined;
   }
 
+  /** What an import leads to in the project; any other declaration is itself. */
+  declarationBehind(declaration: Node): Node | undefined {
+    const origin = this.#follow(declaration, 0);
+    return origin instanceof Node ? origin : undefined;
+  }
+
   /** The package export behind a name. */
   external(node: Node): External | undefined {
     const origin = this.#origin(node, 0);
@@ -78,7 +84,8 @@ export class Tracer {
       return this.#follow(declarationOf(inner), hops);
     if (!Node.isPropertyAccessExpression(inner)) return undefined;
     const owner = unwrap(inner.getExpression());
-    if (Node.isThisExpression(owner)) return memberOf(owner, inner.getName());
+    if (Node.isThisExpression(owner))
+      return classMember(owner, inner.getName());
     const outer = this.#origin(owner, hops);
     if (outer instanceof Node) {
       if (Node.isSourceFile(outer))
@@ -155,7 +162,8 @@ function defaultExport(file: SourceFile): Node | undefined {
     );
 }
 
-function memberOf(self: Node, name: string): Node | undefined {
+/** The member of the class around a node, as `this.name` would mean it. */
+export function classMember(self: Node, name: string): Node | undefined {
   const owner = self.getFirstAncestorByKind(SyntaxKind.ClassDeclaration);
   const parameters = owner
     ?.getConstructors()

@@ -1,0 +1,111 @@
+import { refused } from "../errors.js";
+import { partsOf, type Registrant, usualEntry } from "../registry/entry.js";
+import { isOpen } from "../registry/list-site.js";
+import { entryCode, slotsOf } from "../registry/register.js";
+import { addressOf, lineOf, type Site } from "../registry/site.js";
+import { specifier } from "../render/specifier.js";
+import { pathOf } from "../syntax/parse.js";
+import { indent, shellWord } from "../text.js";
+import { adapterPart, runtimePath, type Setting } from "./setting.js";
+import { choices } from "./target.js";
+import { wiringFor } from "./wiring.js";
+
+/** Why our entry cannot go to a site, if it cannot. */
+export function obstacleAt(
+  { place, ownWay, node }: Site,
+  hasCustomEntry: boolean,
+): string | undefined {
+  const reason =
+    place.kind === "none"
+      ? place.reason
+      : !hasCustomEntry && ownWay && !ownWay.fits && ownWay.reason;
+  return reason ? `${lineOf(node)} ${reason}.` : undefined;
+}
+
+/** The one site that is safe. With none or several, nothing is written. */
+export function chooseSite(
+  setting: Setting,
+  tools: readonly Registrant[],
+): Site {
+  const { project, options, target, warnings } = setting;
+  const hasEntry = project.config.entry !== undefined;
+  const open = target.sites.filter(
+    (site) => obstacleAt(site, hasEntry) === undefined,
+  );
+  const [site] = open;
+  const near = site ?? target.sites[0];
+  const byHand = (): string =>
+    `pass --no-register, then add these lines to ${near ? pathOf(near.node) : "the registry"} yourself:\n${indent(linesToPaste(setting, site, tools), "  ")}`;
+  const teach = `give "entry" in agent-tools.json (docs/registries.md has an example)`;
+
+  if (!site) {
+    const obstacles = target.sites.flatMap(
+      (each) => obstacleAt(each, hasEntry) ?? [],
+    );
+    const canTeach = target.sites.some(isOpen);
+    throw refused(
+      "no_safe_site",
+      `Cannot register the tool: ${obstacles.slice(0, 3).join("\n")}`,
+      canTeach
+        ? `To go its way, ${teach}.\nOr ${byHand()}`
+        : `To go on, ${byHand()}`,
+    );
+  }
+  if (target.sites.length > 1) {
+    throw refused(
+      "ambiguous_registry",
+      `Tools are registered in ${target.sites.length} places.`,
+      `${choices(open)}\nOr ${byHand()}`,
+    );
+  }
+  if (site.ownWay && !hasEntry) {
+    const bypass = `${lineOf(site.node)} ${site.ownWay.reason}, and our entry skips whatever that adds.`;
+    if ((options.registerIn ?? project.config.registry) === undefined) {
+      throw refused(
+        "own_wrapper",
+        bypass,
+        `To go through it, ${teach}.\nTo skip it knowingly, pass --register-in ${shellWord(addressOf(site))}\nOr ${byHand()}`,
+      );
+    }
+    warnings.push(bypass);
+  }
+  return site;
+}
+
+function linesToPaste(
+  setting: Setting,
+  site: Site | undefined,
+  tools: readonly Registrant[],
+): string {
+  const { target, style, options } = setting;
+  const { framework } = target;
+  const near = site ?? target.sites[0];
+  const importOf = (names: string[], file: string): string =>
+    `import { ${names.join(", ")} } from "${specifier(near ? pathOf(near.node) : ".", file, style)}";`;
+  const usualWrappers = near?.adapter
+    ? ["callMcpTool", "toMcpDefinition"]
+    : [framework.wrapper ?? []].flat();
+  const wrappers = site
+    ? slotsOf(site).flatMap(({ wrapper }) => wrapper ?? [])
+    : usualWrappers;
+  const entries = tools.flatMap((tool) => {
+    if (site)
+      return slotsOf(site).map((slot) =>
+        entryCode(wiringFor(setting, site), slot, tool),
+      );
+    const parts = partsOf(
+      tool,
+      framework,
+      options.context ?? [],
+      wrappers.length > 0,
+    );
+    return usualEntry(parts, framework, near?.adapter !== undefined);
+  });
+  return [
+    ...(wrappers.length > 0
+      ? [importOf(wrappers, runtimePath(setting, adapterPart(setting)))]
+      : []),
+    ...tools.map(({ identifier, file }) => importOf([identifier], file)),
+    ...entries,
+  ].join("\n");
+}

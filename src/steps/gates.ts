@@ -1,0 +1,156 @@
+import { invalid, refused } from "../errors.js";
+import { fileFromFlag } from "../project/basics.js";
+import type { Registrant } from "../registry/entry.js";
+import { joinMention } from "../registry/join-mentions.js";
+import { findMentions, labelOf, type Mention } from "../registry/mentions.js";
+import type { NameTable } from "../registry/name-table.js";
+import { findPinningTests } from "../registry/pinning-tests.js";
+import { lineOf, type Site } from "../registry/site.js";
+import type { Edit } from "../registry/splice.js";
+import { propertyOf } from "../syntax/nodes.js";
+import { pathOf } from "../syntax/parse.js";
+import { quote, shellWord } from "../text.js";
+import type { Setting } from "./setting.js";
+
+type Allowlist = Extract<Mention, { kind: "allowlist" }>;
+
+/** Follows the siblings' names to the other places that a new tool belongs in. */
+export async function gateEdits(
+  setting: Setting,
+  site: Site,
+  tools: readonly Registrant[],
+  names: ReadonlySet<string>,
+  table: NameTable | undefined,
+): Promise<Edit[]> {
+  const { project, style, warnings } = setting;
+  const mentions = findMentions(project, site, names, table);
+  const allowed = chosenAllowlists(setting, mentions, tools);
+
+  const edits: Edit[] = [];
+  for (const mention of mentions) {
+    const at = lineOf(mention.node);
+    if (mention.kind === "allowlist" && !allowed.includes(mention)) {
+      const effect = mention.hides
+        ? "The tool is not offered where that list applies."
+        : "Each call needs permission; --allow-in would pre-approve it.";
+      warnings.push(`The allowlist at ${at} was left alone. ${effect}`);
+    } else if (mention.kind === "opaque") {
+      warnings.push(
+        `${at} decides which tools are active. The model sees the tool only once it is among them.`,
+      );
+    } else {
+      // Pre-approved, a destructive tool would run with nobody asked.
+      const joining = tools.filter(
+        (tool) =>
+          !(
+            tool.isDestructive &&
+            mention.kind === "allowlist" &&
+            !mention.hides
+          ),
+      );
+      if (joining.length < tools.length)
+        warnings.push(
+          `${at} skips approval, so no destructive tool was added to it.`,
+        );
+      if (joining.length > 0)
+        edits.push(...(await joinMention(mention, joining, table, style)));
+      if (mention.kind === "table")
+        warnings.push(
+          `The tool has a row in the table at ${at}, switched on. Check its other fields.`,
+        );
+    }
+  }
+  warnings.push(...otherPlaces(setting, site, mentions, names));
+  return edits;
+}
+
+/** Allowlists grant permission, so only the user's word widens one. */
+function chosenAllowlists(
+  { project, options }: Setting,
+  mentions: readonly Mention[],
+  tools: readonly Registrant[],
+): Allowlist[] {
+  const lists = mentions.filter((each) => each.kind === "allowlist");
+  const hiding = mentions.filter(
+    (each) =>
+      each.kind === "opaque" || (each.kind === "allowlist" && each.hides),
+  );
+  const { allowIn = [] } = options;
+  if (allowIn.length === 0 && hiding.length > 0) {
+    const each = lists.map(
+      ({ node }) =>
+        `\n  --allow-in ${shellWord(lineOf(node))}  # ${labelOf(node).split(" ").reverse().join(".")}`,
+    );
+    throw refused(
+      "hidden_by_gate",
+      `The model would not see ${tools.map(({ name }) => name).join(", ")}: ${hiding
+        .slice(0, 3)
+        .map(({ node }) => lineOf(node))
+        .join(", ")} ${hiding.length > 1 ? "admit" : "admits"} tools by name.`,
+      `${lists.length > 0 ? `Widen the lists that you choose, or --allow-in all:${each.join("")}\nOr pass` : "Pass"} --allow-in none, and add ${tools.map(({ name }) => `"${name}"`).join(", ")} there yourself.`,
+    );
+  }
+  if (allowIn.includes("none") && allowIn.length > 1) {
+    throw invalid(
+      "contradictory_flags",
+      "--allow-in none contradicts the other --allow-in.",
+      "Leave one of them out.",
+    );
+  }
+  return allowIn.flatMap((given) => {
+    if (given === "all" || given === "none")
+      return given === "all" ? lists : [];
+    const [, file = given, line] = /^(.*):(\d+)$/.exec(given) ?? [];
+    const path = fileFromFlag(project, file);
+    const named = lists.filter(({ node }) =>
+      line ? lineOf(node) === `${path}:${line}` : pathOf(node) === path,
+    );
+    if (named.length > 0) return named;
+    throw invalid(
+      "invalid_option",
+      `--allow-in ${quote(given)} names no allowlist of these tools.`,
+      `Use one of: ${["all", "none", ...lists.map(({ node }) => lineOf(node))].join(", ")}.`,
+    );
+  });
+}
+
+/** What was left unedited, but may need the user's hand: once per file. */
+function otherPlaces(
+  { project }: Setting,
+  site: Site,
+  mentions: readonly Mention[],
+  names: ReadonlySet<string>,
+): string[] {
+  const notes = [
+    ...findPinningTests(project, names, site.siblings.length).map((node) => ({
+      node,
+      text: "pins the list of tools, so that test may now fail.",
+    })),
+    ...mentions.flatMap((each) =>
+      each.kind === "other"
+        ? [{ node: each.node, text: `${each.what}; the new one is not there.` }]
+        : [],
+    ),
+  ];
+  const perFile = new Map(
+    notes.toReversed().map((note) => [pathOf(note.node) + note.text, note]),
+  );
+  const { finder } = site.framework;
+  const needed = typeof finder === "string" ? undefined : finder.loopOption;
+  const isFirst =
+    site.place.kind === "list" && site.place.creates !== undefined;
+  const stopsEarly =
+    needed &&
+    isFirst &&
+    !site.consumers?.some((options) => propertyOf(options, needed));
+  return [
+    ...[...perFile.values()]
+      .reverse()
+      .map(({ node, text }) => `${lineOf(node)} ${text}`),
+    ...(stopsEarly
+      ? [
+          `${lineOf(site.node)} has no ${needed}, so the model may never read the tool's result.`,
+        ]
+      : []),
+  ];
+}
