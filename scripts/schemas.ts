@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { z } from "zod";
 import { configSchema } from "../src/project/config.js";
+import { specFileSchema } from "../src/spec-file/format.js";
 
-const SCHEMAS = { "agent-tools": configSchema };
+const SCHEMAS = { "agent-tools": configSchema, "tool-spec": specFileSchema };
 
 /** Writes the JSON Schemas that ship with the package. */
 export function writeSchemas(folder: string): void {

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import type { AddOutcome } from "../commands/add.js";
 import { toWriteResult } from "../commands/result.js";
 import { invalid } from "../errors.js";
 import { PAGINATIONS, RESPONSE_FORMATS } from "../spec/choices.js";
@@ -27,6 +28,9 @@ Examples:
 
 Parameter types: string integer number boolean date datetime email url uuid
 enum(a|b), each also with [].`;
+
+export const EXTERNAL_REFS_HELP =
+  "Follow $refs to URLs, and out of the spec's folder";
 
 interface Flags extends Omit<AddOptions, "params" | "examples"> {
   param?: string[];
@@ -82,21 +86,15 @@ export function addCommand(): Command {
     )
     .addOption(single("--prompt <text>", "Longer usage guidance for the model"))
     .addOption(single("--title <text>", "A display name"))
-    .optionsGroup("Safety (inferred from the verb):");
-  addToggle(command, "read-only", "It changes nothing");
-  addToggle(
-    command,
-    "destructive",
-    "It deletes or overwrites, so it needs approval",
-  );
-  addToggle(command, "concurrency-safe", "Other calls need not wait for it");
-  command
     .addOption(
-      wholeNumber(
-        "--max-result-chars <n>",
-        "Cap on what the model is sent (default: 10000)",
+      single(
+        "--spec <file|->",
+        "JSON or YAML: one tool, a list, or a tools/list result",
       ),
     )
+    .option("--external-refs", EXTERNAL_REFS_HELP)
+    .optionsGroup("Safety (inferred from the verb):");
+  addSafetyFlags(command)
     .option("--validate", "Add a validateInput layer")
     .option("--permissions", "Add a checkPermissions layer")
     .addOption(
@@ -104,9 +102,6 @@ export function addCommand(): Command {
         "--env <NAME>",
         "A secret or setting that it needs; repeatable",
       ),
-    )
-    .addOption(
-      wholeNumber("--timeout <ms>", "Give up on a call after this long"),
     );
   addPlacementFlags(command)
     .optionsGroup("Running:")
@@ -115,6 +110,27 @@ export function addCommand(): Command {
     .option("--force", "Overwrite the tool and its test")
     .option("--install", "Install missing packages");
   return addCommonFlags(command).addHelpText("after", EXAMPLES).action(runAdd);
+}
+
+/** The flags that overrule what is inferred about a tool's safety. */
+export function addSafetyFlags(command: Command): Command {
+  addToggle(command, "read-only", "It changes nothing");
+  addToggle(
+    command,
+    "destructive",
+    "It deletes or overwrites, so it needs approval",
+  );
+  addToggle(command, "concurrency-safe", "Other calls need not wait for it");
+  return command
+    .addOption(
+      wholeNumber(
+        "--max-result-chars <n>",
+        "Cap on what the model is sent (default: 10000)",
+      ),
+    )
+    .addOption(
+      wholeNumber("--timeout <ms>", "Give up on a call after this long"),
+    );
 }
 
 async function runAdd(
@@ -129,16 +145,30 @@ async function runAdd(
     params: param,
     examples: example,
   };
-  if (canPrompt(flags)) {
+  if (canPrompt(flags) && flags.spec === undefined) {
     const { interview } = await import("../interview/interview.js");
     options = await interview(options);
   }
   const { add } = await import("../commands/add.js");
-  const outcome = await add(options);
-  if (json)
-    return printJson({ ...toWriteResult(outcome), tools: outcome.tools });
-  await printOutcome(outcome, options);
-  printLines(outcome.tools.map(({ summary }) => summary));
+  await printAdded(await add(options), { ...options, json });
+}
+
+/** The changes, what was skipped, and last one summary line per tool. */
+export async function printAdded(
+  outcome: AddOutcome,
+  flags: { json?: boolean; dryRun?: boolean },
+): Promise<void> {
+  const { tools, skipped } = outcome;
+  if (flags.json)
+    return printJson({ ...toWriteResult(outcome), tools, skipped });
+  const skips = (skipped ?? []).map(
+    ({ name, reason }) => `Skipped ${quote(name)}: ${reason}`,
+  );
+  await printOutcome(
+    { ...outcome, warnings: [...outcome.warnings, ...skips] },
+    flags,
+  );
+  printLines(tools.map(({ summary }) => summary));
 }
 
 /** `add` is the default command, so a mistyped command arrives here as a name. */

@@ -21,6 +21,13 @@ export function propertyKey(key: string): string {
   return /^[A-Za-z_$][\w$]*$/.test(key) ? key : literal(key);
 }
 
+/** Code that reads a key of an object. */
+export function member(object: string, key: string): string {
+  return propertyKey(key) === key
+    ? `${object}.${key}`
+    : `${object}[${literal(key)}]`;
+}
+
 function numberLiteral(value: number): string {
   const text = String(value);
   return /^-?\d{5,}$/.test(text) ? text.replace(/\B(?=(\d{3})+$)/g, "_") : text;

@@ -18,9 +18,8 @@ export function renderTest(
   style: Style,
 ): Promise<string> {
   const { properties = {}, required = [] } = spec.inputSchema;
-  const missing = required.find(
-    (key) => properties[key] && properties[key].default === undefined,
-  );
+  // Some releases of zod let a field of unknown type be absent.
+  const missing = required.find((key) => properties[key]?.type !== undefined);
   const mistyped = Object.entries(properties)
     .map(([key, field]) => ({ key, value: wrongValue(field) }))
     .find(({ value }) => value !== undefined);

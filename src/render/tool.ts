@@ -29,7 +29,13 @@ export function renderTool(
   const from = (part: string): string =>
     specifier(file, `${runtimeDir}/${part}`, style);
   const paging = spec.pagination === "none" ? undefined : spec.pagination;
-  const returned = spec.outputSchema && toZod(spec.outputSchema);
+  const {
+    shared,
+    schemas: [inputSchema, returned],
+  } = toZod([
+    spec.inputSchema,
+    ...(spec.outputSchema ? [spec.outputSchema] : []),
+  ]);
   const view = {
     ...spec,
     identifier: identifierOf(spec.name),
@@ -39,7 +45,8 @@ export function renderTool(
       paging: from("paging.ts"),
       markdown: from("markdown.ts"),
     },
-    inputSchema: toZod(spec.inputSchema),
+    shared,
+    inputSchema,
     outputSchema: paging
       ? `${paging}PageSchema(${returned ?? "z.unknown()"})`
       : returned,

@@ -2,13 +2,13 @@ import { invalid } from "../errors.js";
 import { checkAmount, checkEnvName, checkText } from "./check-options.js";
 import { DEFAULT_MAX_RESULT_CHARS, type Pagination } from "./choices.js";
 import { decideSafety } from "./decide-safety.js";
-import { exampleFromParams, parseExample } from "./examples.js";
+import { type Example, exampleFromParams, parseExample } from "./examples.js";
 import { withGeneratedParams } from "./generated-params.js";
 import { type Identity, identify } from "./identity.js";
 import type { JsonSchema } from "./json-schema.js";
 import { capitalize, words } from "./name.js";
 import type { ToolOptions } from "./options.js";
-import { objectOf, parseParam } from "./param.js";
+import { objectOf, type Param, parseParam } from "./param.js";
 import { safetyOf } from "./safety.js";
 import { type ToolSpec, toolSpecSchema } from "./tool-spec.js";
 
@@ -17,29 +17,47 @@ export interface BuiltSpec {
   warnings: string[];
 }
 
+/** What a spec file or an API description says, and flags cannot. */
+export interface Declared {
+  identity?: Identity;
+  inputSchema?: JsonSchema;
+  outputSchema?: JsonSchema;
+  /** Makes an example's input fit `inputSchema`, where that was reshaped. */
+  adaptExample?: (input: Example["input"]) => Example["input"];
+  annotations?: ToolSpec["annotations"];
+}
+
 /** Turns flags or a wizard's answers into a whole, checked spec. */
-export function buildSpec(options: ToolOptions): BuiltSpec {
-  const identity = identify(options);
+export function buildSpec(
+  options: ToolOptions,
+  declared: Declared = {},
+): BuiltSpec {
+  const identity = declared.identity ?? identify(options);
   const inferred = safetyOf(identity.verb);
   const safety = decideSafety(inferred, options);
   const pagination = options.pagination ?? defaultPagination(identity);
   const responseFormat = options.responseFormat ?? "json";
 
-  const params = (options.params ?? []).map(parseParam);
-  const inputSchema = objectOf(
-    withGeneratedParams(params, pagination, responseFormat),
-    "parameter",
-  );
+  const params = declared.inputSchema
+    ? paramsOf(declared.inputSchema)
+    : (options.params ?? []).map(parseParam);
+  const inputSchema = {
+    ...declared.inputSchema,
+    ...objectOf(
+      withGeneratedParams(params, pagination, responseFormat),
+      "parameter",
+    ),
+  };
   const outputSchema = options.returns?.length
     ? objectOf(options.returns.map(parseParam), "returned field")
-    : undefined;
+    : declared.outputSchema;
   const resultSchema =
     pagination === "none" ? outputSchema : pageOf(pagination, outputSchema);
   const examples = options.examples?.length
     ? options.examples.map((given) =>
-        parseExample(given, inputSchema, resultSchema),
+        parseExample(given, inputSchema, resultSchema, declared.adaptExample),
       )
-    : exampleFromParams(params);
+    : exampleFromParams(declared.inputSchema ? [] : params);
 
   const { title, prompt, timeout } = options;
   const spec = toolSpecSchema.parse({
@@ -58,6 +76,7 @@ export function buildSpec(options: ToolOptions): BuiltSpec {
       "--max-result-chars",
       options.maxResultChars ?? DEFAULT_MAX_RESULT_CHARS,
     ),
+    annotations: declared.annotations,
     timeoutMs:
       timeout === undefined ? timeout : checkAmount("--timeout", timeout),
     validate: options.validate ?? false,
@@ -65,7 +84,8 @@ export function buildSpec(options: ToolOptions): BuiltSpec {
   } satisfies ToolSpec);
 
   const warnings = [
-    words(spec.name).length === 2 &&
+    !declared.identity &&
+      words(spec.name).length === 2 &&
       `${spec.name} has two words. With a service in front (service_action_resource) it stays distinct beside other servers' tools.`,
     options.description === undefined &&
       "The description was made from the name. Improve it: the model chooses tools by it.",
@@ -73,6 +93,14 @@ export function buildSpec(options: ToolOptions): BuiltSpec {
       `${spec.name} is treated as writing, and isDestructive is undeclared. Decide with --destructive or --no-destructive (or --read-only), or set it in the file.`,
   ].filter((warning) => warning !== false);
   return { spec, warnings };
+}
+
+function paramsOf({ properties = {}, required = [] }: JsonSchema): Param[] {
+  return Object.entries(properties).map(([name, schema]) => ({
+    name,
+    schema,
+    isRequired: required.includes(name),
+  }));
 }
 
 export function defaultPagination({ verb }: Identity): Pagination {
@@ -105,7 +133,7 @@ function pageOf(
   const properties: Record<string, JsonSchema> = {
     items: {
       type: "array",
-      items: item ? { ...item, additionalProperties: false } : {},
+      items: item ?? {},
     },
     count: integer,
     has_more: { type: "boolean" },

@@ -9,7 +9,7 @@ const text = z.string();
 const texts = z.array(text);
 const flag = z.boolean();
 
-const shape = {
+export const optionShape = {
   name: text,
   service: text,
   action: text,
@@ -31,6 +31,8 @@ const shape = {
   prompt: text,
   title: text,
   yes: flag,
+  spec: text,
+  externalRefs: flag,
   framework: z.enum(FRAMEWORK_IDS),
   dir: text,
   registerIn: text,
@@ -46,11 +48,11 @@ const shape = {
 
 /** Checks options that may have come from untyped code. */
 export function checkOptions(options: unknown): AddOptions {
-  const parsed = z.strictObject(shape).partial().safeParse(options);
+  const parsed = z.strictObject(optionShape).partial().safeParse(options);
   if (!parsed.success) {
     throw invalid(
       "invalid_option",
-      describeError(parsed.error, Object.keys(shape)),
+      describeError(parsed.error, Object.keys(optionShape)),
       "See the AddOptions type for the options and their values.",
     );
   }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { invalid } from "../errors.js";
+import { isRecord } from "../project/json.js";
 import { quote } from "../text.js";
 import { describeError } from "../validate.js";
 import { type JsonSchema, misfit } from "./json-schema.js";
@@ -47,6 +48,7 @@ export function parseExample(
   given: string | Record<string, unknown>,
   inputSchema: JsonSchema,
   outputSchema: JsonSchema | undefined,
+  adapt = (input: Example["input"]): Example["input"] => input,
 ): Example {
   const text = typeof given === "string" ? given : JSON.stringify(given);
   const value = tryJson(text);
@@ -59,14 +61,15 @@ export function parseExample(
   if (value === undefined) throw refuse("is not JSON.");
 
   const whole = exampleSchema.safeParse(value).data;
-  const example = whole ?? { input: value as Example["input"] };
+  if (!isRecord(value)) throw refuse("is not an object.");
+  const example = { ...whole, input: adapt(whole?.input ?? value) };
   const parts = [
     ["parameters", example.input, inputSchema],
     ["returned fields", example.output, outputSchema],
   ] as const;
   for (const [what, part, schema] of parts) {
     if (part === undefined || !schema) continue;
-    const error = misfit(part, { ...schema, additionalProperties: false });
+    const error = misfit(part, schema);
     const keys = Object.keys(schema.properties ?? {});
     if (error)
       throw refuse(`does not fit the ${what}. ${describeError(error, keys)}`);

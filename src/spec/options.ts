@@ -50,4 +50,9 @@ export interface PlacementOptions {
   cwd?: string;
 }
 
-export interface AddOptions extends ToolOptions, PlacementOptions {}
+export interface AddOptions extends ToolOptions, PlacementOptions {
+  /** A JSON or YAML file of one tool or several, relative to `cwd`. */
+  spec?: string;
+  /** Follow its `$ref`s to URLs, and to files outside its folder. */
+  externalRefs?: boolean;
+}

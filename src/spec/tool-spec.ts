@@ -37,4 +37,10 @@ export const toolSpecSchema = z.strictObject({
   permissions: z.boolean(),
 });
 
+/** A tool that was asked for and could not be made. */
+export interface Skipped {
+  name: string;
+  reason: string;
+}
+
 export type ToolSpec = z.infer<typeof toolSpecSchema>;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { Node, type SourceFile } from "ts-morph";
+import { Node, type SourceFile, SyntaxKind } from "ts-morph";
 import { refused } from "../errors.js";
 import {
   type Definition,
@@ -7,7 +7,6 @@ import {
   type NameUse,
 } from "../project/existing-tools.js";
 import { lineOf } from "../registry/site.js";
-import type { ContextField } from "../render/context.js";
 import { renderTool } from "../render/tool.js";
 import type { ToolSpec } from "../spec/tool-spec.js";
 import { fingerprint } from "../syntax/fingerprint.js";
@@ -24,7 +23,7 @@ export interface WrittenTool {
 
 /** Drafts a tool's file. What is there is replaced only with `--force`. */
 export async function writeTool(
-  setting: Setting & { contextFor?(toolFile: string): ContextField[] },
+  setting: Setting,
   spec: ToolSpec,
   taken: NameUse | undefined,
 ): Promise<WrittenTool> {
@@ -105,12 +104,27 @@ function declarationPrint({ fields }: Definition): string {
     const key = keyOf(member) ?? member.getText();
     if (/^(call|validateInput|checkPermissions)$/.test(key)) return key;
     const value = valueOf(member);
-    const declaration = Node.isIdentifier(value)
-      ? declarationOf(value)
-      : undefined;
-    const initializer =
-      Node.isVariableDeclaration(declaration) && declaration.getInitializer();
-    return `${key} ${fingerprint(initializer || value)}`;
+    return `${key} ${fingerprint(...withShared(initializerOf(value) ?? value))}`;
   });
   return prints.sort().join();
+}
+
+function initializerOf(node: Node): Node | undefined {
+  const declaration = Node.isIdentifier(node) ? declarationOf(node) : undefined;
+  return Node.isVariableDeclaration(declaration)
+    ? declaration.getInitializer()
+    : undefined;
+}
+
+/** A value, and the schemas declared beside it that it is built from. */
+function withShared(value: Node): Node[] {
+  const all = new Set([value]);
+  for (const node of all) {
+    for (const name of node.getDescendantsOfKind(SyntaxKind.Identifier)) {
+      const shared =
+        /Schema(_\d+)?$/.test(name.getText()) && initializerOf(name);
+      if (shared) all.add(shared);
+    }
+  }
+  return [...all];
 }
