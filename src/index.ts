@@ -1,10 +1,12 @@
 import { toWriteResult, type WriteResult } from "./commands/result.js";
 import { type FailureResult, UserError } from "./errors.js";
+import type { CheckOptions, Finding, FindingsResult } from "./rules/finding.js";
 import type { AddOptions } from "./spec/options.js";
 import type { ToolEntry } from "./spec/summary.js";
 
 export { type InferredSafety, inferSafety } from "./spec/safety.js";
-export type { AddOptions, FailureResult, ToolEntry };
+export type { AddOptions, CheckOptions, FailureResult, Finding, ToolEntry };
+export type CheckResult = FindingsResult;
 
 export interface AddResult extends WriteResult {
   tools: ToolEntry[];
@@ -25,6 +27,24 @@ export function addTool(
     const { add } = await import("./commands/add.js");
     const outcome = await add(options);
     return { ...toWriteResult(outcome), tools: outcome.tools };
+  });
+}
+
+/**
+ * Checks a project, as `create-agent-tool check --json` does. It runs none of
+ * the project's code, and writes nothing.
+ *
+ * @example
+ * const result = await check({ cwd: "packages/agent", strict: true });
+ * if ("findings" in result) console.table(result.findings);
+ */
+export function check(
+  options: CheckOptions = {},
+): Promise<CheckResult | FailureResult> {
+  return orFailure(async () => {
+    const command = await import("./commands/check.js");
+    const { ok, findings } = await command.check(options);
+    return { ok, findings };
   });
 }
 

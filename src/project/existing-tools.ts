@@ -11,11 +11,12 @@ import {
   keyOf,
   lastName,
   propertyOf,
-  unwrap,
+  rootOf,
 } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { declarationOf, importedBy } from "../syntax/scope.js";
 import type { Project } from "./project.js";
+import { isRuntimeFile } from "./stamp.js";
 
 /** A `defineTool({ … })` call in the user's code. */
 export interface Definition {
@@ -33,25 +34,27 @@ export function definitionsIn(
     .getDescendantsOfKind(SyntaxKind.CallExpression)
     .flatMap((call) => {
       const [argument] = call.getArguments();
-      const fields = argument && unwrap(argument);
-      if (
-        !Node.isObjectLiteralExpression(fields) ||
-        !isDefineTool(project, call.getExpression())
-      )
-        return [];
+      if (!argument || !isDefineTool(project, call.getExpression())) return [];
+      const fields = project.sources.trace.value(argument);
+      if (!Node.isObjectLiteralExpression(fields)) return [];
       const name = project.sources.trace.string(propertyOf(fields, "name"));
       return [{ call, fields, name, identifier: declaredName(call) }];
     });
 }
 
 /** Repos have helpers of their own by that name, so the import decides. */
-function isDefineTool({ config }: Project, callee: Node): boolean {
-  const imported = Node.isIdentifier(callee)
-    ? importedBy(declarationOf(callee))
-    : undefined;
-  if (imported?.name !== "defineTool") return false;
+function isDefineTool({ config, sources }: Project, callee: Node): boolean {
+  const isMember = Node.isPropertyAccessExpression(callee);
+  if (isMember ? callee.getName() !== "defineTool" : !Node.isIdentifier(callee))
+    return false;
+  const imported = importedBy(declarationOf(rootOf(callee)));
+  if (imported?.name !== (isMember ? "*" : "defineTool")) return false;
   const runtime = (config.runtimeDir ?? "agent-tool").split("/").at(-1);
-  return imported.specifier.split("/").some((part) => part === runtime);
+  if (imported.specifier.split("/").some((part) => part === runtime))
+    return true;
+  // Through an alias or a barrel, or after the runtime was moved.
+  const origin = sources.trace.declaration(callee)?.getSourceFile();
+  return origin !== undefined && isRuntimeFile(origin.getFullText());
 }
 
 export interface NameUse {

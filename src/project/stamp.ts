@@ -1,3 +1,5 @@
+import { invalid } from "../errors.js";
+
 /** Goes up with each release that changes what a file in `references/` does. */
 export const RUNTIME_REVISION = 1;
 
@@ -24,4 +26,17 @@ export function readStamp(text: string): Stamp | undefined {
 
 export function isRuntimeFile(text: string): boolean {
   return STAMP.test(text);
+}
+
+/** A newer runtime can be neither judged nor added to. */
+export function assertKnownRevision(
+  path: string,
+  stamp: Stamp | undefined,
+): void {
+  if (!stamp || stamp.revision <= RUNTIME_REVISION) return;
+  throw invalid(
+    "newer_runtime",
+    `${path} has revision ${stamp.revision}; this release knows revision ${RUNTIME_REVISION}.`,
+    "Upgrade create-agent-tool.",
+  );
 }

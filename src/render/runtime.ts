@@ -1,4 +1,5 @@
-import { readAsset } from "../assets.js";
+import { readdirSync } from "node:fs";
+import { assetPath, readAsset } from "../assets.js";
 import { RUNTIME_REVISION, writeStamp } from "../project/stamp.js";
 import { fingerprint } from "../syntax/fingerprint.js";
 import { Parser } from "../syntax/parse.js";
@@ -10,6 +11,13 @@ const SIBLING_IMPORT = /(?<=from "\.\/)([\w-]+)\.js(?=")/g;
 /** A part's name in the user's repo: `mcp.v1.ts` lands as `mcp.ts`. */
 export function landedName(part: string): string {
   return part.replace(/\..*/, ".ts");
+}
+
+/** Every file of the runtime that this release ships. */
+export function allParts(): string[] {
+  return readdirSync(assetPath("references"))
+    .filter((name) => name.endsWith(".ts"))
+    .sort();
 }
 
 /** The parts and all that they import. */

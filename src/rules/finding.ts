@@ -19,10 +19,16 @@ export interface FindingsResult {
   findings: Finding[];
 }
 
+export interface CheckOptions {
+  /** Fail on warnings too. */
+  strict?: boolean | undefined;
+  cwd?: string | undefined;
+}
+
 /** The verdict, with findings worst first, then by rule and place. */
 export function toFindingsResult(
   findings: readonly Finding[],
-  { strict = false }: { strict?: boolean | undefined } = {},
+  { strict = false }: CheckOptions = {},
 ): FindingsResult {
   const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
   const compare = (a = "", b = ""): number => Number(a > b) - Number(a < b);

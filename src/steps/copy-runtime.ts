@@ -1,5 +1,5 @@
 import { refused } from "../errors.js";
-import { readStamp } from "../project/stamp.js";
+import { assertKnownRevision, readStamp } from "../project/stamp.js";
 import { renderPart, withImports } from "../render/runtime.js";
 import { runtimePath, type Setting } from "./setting.js";
 
@@ -12,9 +12,11 @@ export async function copyRuntime(
   for (const part of withImports(parts)) {
     const path = runtimePath(setting, part);
     const present = draft.read(path);
+    const stamp = readStamp(present ?? "");
+    assertKnownRevision(path, stamp);
     if (present === undefined) {
       draft.write(path, await renderPart(part, setting.style));
-    } else if (!readStamp(present) && config.runtimeDir === undefined) {
+    } else if (!stamp && config.runtimeDir === undefined) {
       throw refused(
         "file_exists",
         `${path} exists and is not a copy of the runtime.`,

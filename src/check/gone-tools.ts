@@ -1,0 +1,84 @@
+import { posix } from "node:path";
+import { Node } from "ts-morph";
+import { entryAround } from "../registry/remove-entry.js";
+import { namesIn, referencesIn } from "../registry/remove-imports.js";
+import { PROJECT_RULES, RUN_SYNC } from "../rules/project.js";
+import { report } from "../rules/rule.js";
+import { keyOf } from "../syntax/nodes.js";
+import { declarationOf } from "../syntax/scope.js";
+import { quote } from "../text.js";
+import {
+  type BrokenLink,
+  type LinkStatement,
+  statementsOf,
+} from "./broken-links.js";
+import { append } from "./modules.js";
+import { placeOf } from "./place.js";
+import type { Fault, Survey } from "./survey.js";
+import type { SourceTool } from "./tools.js";
+
+export type GoneRepair =
+  { statement: LinkStatement; movedTo: SourceTool } | { doomed: Node[] };
+
+/** Imports of tool files that were deleted, or moved without their imports. */
+export function goneTools(
+  found: Survey,
+  links: readonly BrokenLink[],
+): Fault<GoneRepair>[] {
+  const { project, modules, tools } = found;
+  const inToolsDir = (path: string): boolean =>
+    path.startsWith(`${project.config.toolsDir}/`);
+  const suspects = links.filter(
+    ({ from, stem }) =>
+      from === modules.registry ||
+      inToolsDir(stem) ||
+      /\w+Tool\b/.test(modules.text(from)),
+  );
+  const statements = statementsOf(found, suspects);
+  const readers = new Map<Node | undefined, Node[]>();
+  for (const file of new Set(statements.map(([, at]) => at.getSourceFile()))) {
+    for (const name of referencesIn(file))
+      append(readers, declarationOf(name), name);
+  }
+  const byIdentifier = new Map(tools.map((tool) => [tool.identifier, tool]));
+
+  return statements.flatMap(([link, statement]): Fault<GoneRepair>[] => {
+    const names = namesIn(statement);
+    const entries = names
+      .flatMap((name) => readers.get(name) ?? [])
+      .map((use) => entryAround(project, use));
+    const isBarrel = Node.isExportDeclaration(statement) && names.length === 0;
+    const isTool =
+      names.some((name) => /.Tool$/.test(keyOf(name) ?? "")) ||
+      (inToolsDir(link.stem) && (isBarrel || entries.some(Boolean)));
+    if (!isTool || statement.isTypeOnly()) return [];
+
+    const movedTo =
+      names.length === 1
+        ? byIdentifier.get(names[0] && keyOf(names[0]))
+        : undefined;
+    const doomed = entries.filter((entry) => entry !== undefined);
+    // A file outside our folder may be generated, and merely not built yet.
+    const canDrop =
+      doomed.length === entries.length &&
+      (inToolsDir(link.stem) || link.from === modules.registry);
+    const [repair, fix] =
+      movedTo?.identifier !== undefined
+        ? [
+            { statement, movedTo },
+            `${RUN_SYNC} to point it at ${movedTo.file}.`,
+          ]
+        : canDrop
+          ? [
+              { doomed: [statement, ...doomed] },
+              `Restore the file. If it is meant to be gone: ${RUN_SYNC}.`,
+            ]
+          : [undefined, "Restore the file, or remove the import and its uses."];
+    const finding = report(PROJECT_RULES.toolMissing, {
+      ...placeOf(statement),
+      message: `It imports ${quote(link.specifier)}, but there is no ${posix.basename(link.stem)}.ts there.`,
+      fix,
+    });
+    return [{ finding, repair }];
+  });
+}

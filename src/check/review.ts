@@ -1,0 +1,112 @@
+import type { Node } from "ts-morph";
+import { invalid } from "../errors.js";
+import type { Project } from "../project/project.js";
+import type { Finding } from "../rules/finding.js";
+import { PROJECT_RULES } from "../rules/project.js";
+import type { Rule } from "../rules/rule.js";
+import { SHARED_RULES } from "../rules/shared.js";
+import { silence } from "../rules/silence.js";
+import { SOURCE_RULES } from "../rules/source.js";
+import { applyRules } from "../rules/tool-rule.js";
+import { brokenLinks } from "./broken-links.js";
+import { type CatalogRepair, staleCatalog } from "./catalog.js";
+import { type GoneRepair, goneTools } from "./gone-tools.js";
+import { registeredTwice, unregistered } from "./registration.js";
+import {
+  changedRuntime,
+  findRuntime,
+  missingRuntime,
+  runtimeFileOf,
+  type RuntimeRepair,
+} from "./runtime.js";
+import { stdoutWrites } from "./stdout.js";
+import { type Fault, survey } from "./survey.js";
+import { untested } from "./tests.js";
+import type { SourceTool } from "./tools.js";
+
+export const CHECK_RULES: readonly Rule[] = [
+  ...Object.values(PROJECT_RULES),
+  ...SHARED_RULES,
+  ...SOURCE_RULES,
+];
+
+/** What `check` reports and `sync` repairs. A silenced finding is in neither. */
+export interface Review {
+  tools: SourceTool[];
+  runtimeDir: string | undefined;
+  findings: Finding[];
+  repairs: {
+    runtime: RuntimeRepair[];
+    gone: GoneRepair[];
+    doubled: Node[];
+    unregistered: SourceTool[];
+    untested: SourceTool[];
+    catalog: CatalogRepair[];
+  };
+}
+
+/** Judges the project as its draft has it. It runs nothing and writes nothing. */
+export function review(project: Project, { force = false } = {}): Review {
+  const found = survey(project);
+  const { tools } = found;
+  const runtime = findRuntime(found);
+  if (tools.length === 0 && runtime.folder === undefined)
+    throw nothingHere(project);
+
+  const links = brokenLinks(found);
+  const gone = goneTools(
+    found,
+    links.filter((link) => runtimeFileOf(runtime, link) === undefined),
+  );
+  // A moved tool is still registered; it is the import that needs mending.
+  const moved = new Set(
+    gone.map(({ repair }) => repair && "movedTo" in repair && repair.movedTo),
+  );
+
+  const findings: Finding[] = [];
+  const audible = (all: readonly Finding[]): Finding[] =>
+    silence(all, {
+      rules: CHECK_RULES,
+      settings: project.config.rules,
+      read: (file) => project.draft.read(file),
+    });
+  const note = <Repair>(faults: readonly Fault<Repair>[]): Repair[] => {
+    const kept = new Set(audible(faults.map(({ finding }) => finding)));
+    for (const finding of kept) findings.push(finding);
+    return faults.flatMap(({ finding, repair }) =>
+      repair && kept.has(finding) ? [repair] : [],
+    );
+  };
+  const repairs = {
+    runtime: note([
+      ...changedRuntime(found, runtime, force),
+      ...missingRuntime(found, runtime, links),
+    ]),
+    gone: note(gone),
+    doubled: note(registeredTwice(found)),
+    unregistered: note(unregistered(found, moved)),
+    untested: note(untested(found)),
+    catalog: note(staleCatalog(project, tools)),
+  };
+  const others = audible([
+    ...applyRules([...SHARED_RULES, ...SOURCE_RULES], tools, { advice: false }),
+    ...stdoutWrites(found),
+  ]);
+  return {
+    tools,
+    runtimeDir: runtime.folder,
+    findings: [...findings, ...others],
+    repairs,
+  };
+}
+
+function nothingHere({ root, files }: Project): Error {
+  const packages = files.nestedPackages.slice(0, 12);
+  return invalid(
+    "nothing_to_check",
+    `There are no tools and no runtime in ${root}.`,
+    packages.length > 0
+      ? `If they are in a package, pick it:${packages.map((folder) => `\n  --cwd ${folder}`).join("")}`
+      : "Pass the project's folder with --cwd, or add a tool first.",
+  );
+}

@@ -1,0 +1,116 @@
+import { posix } from "node:path";
+import { updateCatalog } from "../check/catalog.js";
+import { type Survey, survey } from "../check/survey.js";
+import { toolsImportedBy } from "../check/tests.js";
+import { labelOf, type SourceTool } from "../check/tools.js";
+import { invalid, refused } from "../errors.js";
+import { commit } from "../plan/commit.js";
+import { openProject } from "../project/project.js";
+import { locate } from "../project/root.js";
+import { isRuntimeFile } from "../project/stamp.js";
+import { CASES } from "../spec/name.js";
+import { isInGit } from "../steps/git-text.js";
+import { setConfig } from "../steps/set-config.js";
+import { unregister } from "../steps/unregister.js";
+import { nearest, quote } from "../text.js";
+import type { Outcome } from "./result.js";
+import type { SyncOptions } from "./sync.js";
+
+export function remove(name: string, options: SyncOptions): Promise<Outcome> {
+  const location = locate(options.cwd);
+  return commit(location.root, options, async (draft) => {
+    const project = openProject(location, draft);
+    const found = survey(project);
+    const tool = findTool(found, name);
+    const tests = testsOf(found, tool);
+    const warnings = await unregister(found, tool);
+
+    const doomed = [...tests.own, tool.file];
+    const unsaved = doomed.filter(
+      (path) => !isInGit(location.root, path, draft.read(path) ?? ""),
+    );
+    if (unsaved.length > 0 && !options.force && !options.dryRun) {
+      throw refused(
+        "unsaved_work",
+        `Git could not bring back ${unsaved.join(" and ")}.`,
+        "Commit or stage the work first, or pass --force to delete it anyway.",
+      );
+    }
+    for (const path of doomed) draft.write(path, undefined);
+    const { [labelOf(tool)]: optOut, ...others } = project.config.tools ?? {};
+    const isLast = Object.keys(others).length === 0;
+    if (optOut)
+      setConfig(
+        draft,
+        isLast ? ["tools"] : ["tools", labelOf(tool)],
+        undefined,
+      );
+    updateCatalog(project);
+    const kept = tests.shared.map(
+      (path) =>
+        `${path} tests more than this tool, so it stays. Take ${labelOf(tool)} out of it.`,
+    );
+    return { warnings: [...warnings, ...kept] };
+  });
+}
+
+function findTool({ tools, uses }: Survey, name: string): SourceTool {
+  const exact = tools.filter((tool) => labelOf(tool) === name);
+  const [tool, twin] =
+    exact.length > 0
+      ? exact
+      : tools.filter(
+          (each) =>
+            each.identifier === name ||
+            CASES.snake(labelOf(each)) === CASES.snake(name),
+        );
+  if (!tool) {
+    const guess = nearest(name, tools.map(labelOf));
+    throw invalid(
+      "unknown_tool",
+      `There is no tool named ${quote(name)}.`,
+      guess
+        ? `Did you mean ${guess}?`
+        : "See create-agent-tool list. If its file is already gone, run create-agent-tool sync.",
+    );
+  }
+  if (twin) {
+    throw refused(
+      "ambiguous_tool",
+      `${tool.file} and ${twin.file} both hold a tool named ${quote(name)}.`,
+      "Rename the one to keep, then run the command again.",
+    );
+  }
+  const standsAlone =
+    tool.holder !== undefined &&
+    uses.definedIn(tool.file).length === 1 &&
+    [...uses.exportsOf(tool.file).values()].includes(tool);
+  if (standsAlone) return tool;
+  throw refused(
+    "shared_file",
+    `${tool.file} holds more than ${labelOf(tool)}, and deleting it would lose the rest.`,
+    "Move the tool to a file of its own, or take it out by hand.",
+  );
+}
+
+/** A test is the tool's own if it tests no other, and is named for it or imports nothing else. */
+function testsOf(
+  found: Survey,
+  tool: SourceTool,
+): { own: string[]; shared: string[] } {
+  const { modules } = found;
+  const stemOf = (path: string): string =>
+    CASES.snake(posix.basename(path).replace(/([._-](test|spec))?\.\w+$/, ""));
+  const all = modules.tests.filter((test) =>
+    toolsImportedBy(found, test).includes(tool),
+  );
+  const own = all.filter(
+    (test) =>
+      toolsImportedBy(found, test).every((each) => each === tool) &&
+      (stemOf(test) === stemOf(tool.file) ||
+        modules
+          .targets(test)
+          .every((to) => to === tool.file || isRuntimeFile(modules.text(to)))),
+  );
+  return { own, shared: all.filter((test) => !own.includes(test)) };
+}

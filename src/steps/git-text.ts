@@ -1,0 +1,18 @@
+import { spawnSync } from "node:child_process";
+
+/** The text that `git restore` would give a file; nothing if git has none. */
+export function gitText(root: string, path: string): string | undefined {
+  const { status, stdout } = spawnSync(
+    "git",
+    ["cat-file", "blob", `:0:./${path}`],
+    { cwd: root, encoding: "utf8", maxBuffer: Infinity },
+  );
+  return status === 0 ? stdout : undefined;
+}
+
+export function isInGit(root: string, path: string, text: string): boolean {
+  // A checkout may have converted the line endings.
+  const lf = (each: string | undefined): string | undefined =>
+    each?.replaceAll("\r\n", "\n");
+  return lf(gitText(root, path)) === lf(text);
+}

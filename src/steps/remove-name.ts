@@ -1,0 +1,49 @@
+import { type Node, SyntaxKind } from "ts-morph";
+import type { Survey } from "../check/survey.js";
+import { isRuntimeFile } from "../project/stamp.js";
+import { removeNodes, type Tidy } from "../registry/remove.js";
+import { namePattern, namingMembers } from "../registry/remove-names.js";
+import { words } from "../spec/name.js";
+import { keyOf } from "../syntax/nodes.js";
+
+/** Takes a name out of the lists and tables of tools, and says where it remains. */
+export function removeName(
+  found: Survey & { tidy: Tidy; registries: string[] },
+  name: string,
+  ownFile: string,
+): string[] {
+  const { project, modules, tidy, registries } = found;
+  // Code may also reach the name through a table, under a key in any case.
+  const loosely = new RegExp(words(name).join("[_-]?"), "i");
+  const matching = (pattern: RegExp): string[] =>
+    modules.shipped.filter(
+      (path) =>
+        path !== ownFile &&
+        pattern.test(modules.text(path)) &&
+        !isRuntimeFile(modules.text(path)),
+    );
+  const removable = (): Node[] =>
+    matching(loosely)
+      .flatMap((path) => namingMembers(project, path, name, registries))
+      .filter((member) => !isRead(found, member));
+  // Twice, since a table's key is free only once the lists that read it are done.
+  removeNodes(project, removable(), tidy);
+  removeNodes(project, removable(), tidy);
+  return matching(namePattern(name)).map(
+    (path) => `${path} still mentions ${name}.`,
+  );
+}
+
+/** Whether code still reads a table's member, as in `Names.STOCK_GET_PRICE`. */
+function isRead({ modules }: Survey, member: Node): boolean {
+  const key = keyOf(member);
+  if (key === undefined) return false;
+  return modules.shipped
+    .filter((path) => modules.text(path).includes(`.${key}`))
+    .flatMap((path) =>
+      modules
+        .parse(path)
+        .getDescendantsOfKind(SyntaxKind.PropertyAccessExpression),
+    )
+    .some((access) => access.getName() === key);
+}

@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readAsset } from "../assets.js";
+import { updateCatalog } from "../check/catalog.js";
+import type { Draft } from "../plan/draft.js";
+import { fromFlag } from "../project/basics.js";
+import { readConfig } from "../project/config.js";
+import { commandLine } from "../project/package-manager.js";
+import { fill } from "../render/template.js";
+import { addTools } from "./add-tools.js";
+import { copyRuntime } from "./copy-runtime.js";
+import { setConfig } from "./set-config.js";
+import type { Setting } from "./setting.js";
+import { pinnedCli } from "./workflow.js";
+
+const TEMPLATES = ["tool.ts.hbs", "test.ts.hbs", "test.node.ts.hbs"];
+
+/** Drafts the config and the runtime: all that `add` brings but a tool. */
+export async function setUp(setting: Setting): Promise<void> {
+  const { project, target, warnings } = setting;
+  await copyRuntime(setting, ["index.ts"]);
+  // Its notes are about a tool, and there is none.
+  const { installs } = await addTools({ ...setting, warnings: [] }, []);
+  // A guess must not stop the first `add` from detecting the framework.
+  if (!target.isDetected) setConfig(project.draft, ["framework"], undefined);
+  if (installs.length > 0)
+    warnings.push(`Install what is missing: ${commandLine(installs, project)}`);
+}
+
+/** Drafts a file that becomes the team's. One that is there stays, unless forced. */
+export function offer(
+  { options, warnings }: Setting,
+  draft: Draft,
+  path: string,
+  text: string,
+): void {
+  const present = draft.read(path)?.replaceAll("\r\n", "\n");
+  if (present === text) return;
+  if (present === undefined || options.force) draft.write(path, text);
+  else warnings.push(`${path} was kept as it is. Pass --force to replace it.`);
+}
+
+export function copyTemplates(setting: Setting): void {
+  const { draft, config } = setting.project;
+  const folder = config.templatesDir ?? "agent-tool-templates";
+  for (const name of TEMPLATES)
+    offer(setting, draft, `${folder}/${name}`, readAsset(`templates/${name}`));
+  if (config.templatesDir === undefined)
+    setConfig(draft, ["templatesDir"], folder);
+}
+
+export async function writeSkill(setting: Setting): Promise<void> {
+  const { project, layout } = setting;
+  const home =
+    [".claude", ".agents"].find((name) =>
+      existsSync(join(project.root, name)),
+    ) ?? ".claude";
+  const shown = (path: string): string =>
+    path.replace(/[`\p{Cc}\p{Cf}]/gu, encodeURIComponent);
+  const text = fill("SKILL.md", {
+    cli: await pinnedCli(project),
+    toolsDir: shown(layout.toolsDir),
+    runtimeDir: shown(layout.runtimeDir),
+  });
+  offer(
+    setting,
+    project.draft,
+    `${home}/skills/create-agent-tool/SKILL.md`,
+    text,
+  );
+}
+
+export function keepCatalog({ project }: Setting, file: string): void {
+  setConfig(project.draft, ["catalog"], fromFlag(project, file));
+  updateCatalog({ ...project, config: readConfig(project.draft) });
+}
