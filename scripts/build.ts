@@ -19,7 +19,11 @@ const noPrettierLanguages: Plugin = {
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
+  entryPoints: {
+    cli: "src/cli/main.ts",
+    index: "src/index.ts",
+    "tool-process": "src/cli/inspect/tool-process.ts",
+  },
   outdir: "dist",
   bundle: true,
   // Each `import()` becomes a chunk, loaded only by the command that needs it.

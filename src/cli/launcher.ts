@@ -4,6 +4,16 @@ import { invalid } from "../errors.js";
 // npm's own settings of these names, or ones that only answer its questions.
 const NPM_OWNS = new Set(["yes", "description", "json", "force", "timeout"]);
 
+function withoutLeadingDashes(given: readonly string[]): string[] {
+  return given.slice(given[0] === "--" ? 1 : 0);
+}
+
+/** The arguments before `--`. Those after it belong to the command being audited. */
+export function ownArguments(given: readonly string[]): string[] {
+  const args = withoutLeadingDashes(given);
+  return args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+}
+
 /**
  * Undoes what `npm create` does to arguments. Without `--`, npm keeps flags for
  * itself, and a lost `--dry-run` must not become a real run.
@@ -12,7 +22,7 @@ export function cleanArguments(
   given: readonly string[],
   program: Command,
 ): string[] {
-  const args = given[0] === "--" ? given.slice(1) : [...given];
+  const args = withoutLeadingDashes(given);
   const flags = program.commands
     .flatMap(({ options }) => options)
     .flatMap(({ long }) => long?.slice(2) ?? []);

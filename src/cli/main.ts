@@ -1,12 +1,13 @@
 import { CommanderError } from "commander";
 import { ownVersion } from "../assets.js";
 import { cancelled, EXIT, invalid, messageOf, UserError } from "../errors.js";
-import { cleanArguments } from "./launcher.js";
+import { passInterrupt, wasInterrupted } from "./interrupt.js";
+import { cleanArguments, ownArguments } from "./launcher.js";
 import { printFailure } from "./print.js";
 import { createProgram } from "./program.js";
 
 const given = process.argv.slice(2);
-const isJson = given.includes("--json");
+const isJson = ownArguments(given).includes("--json");
 
 function fail(error: UserError): void {
   printFailure(error, isJson);
@@ -16,6 +17,7 @@ function fail(error: UserError): void {
 // A handler makes the signal wait for the synchronous apply to finish.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   process.on(signal, () => {
+    if (passInterrupt()) return;
     fail(
       new UserError(
         { ...cancelled().toResult().error, hint: "No file is half-written." },
@@ -35,7 +37,7 @@ async function main(): Promise<void> {
   await program.parseAsync(cleanArguments(given, program), { from: "user" });
 }
 
-main().catch((error: unknown) => {
+function report(error: unknown): void {
   if (error instanceof UserError) return fail(error);
   if (error instanceof CommanderError) {
     if (error.exitCode === 0) return;
@@ -59,4 +61,9 @@ main().catch((error: unknown) => {
     ),
   );
   console.error(error);
-});
+}
+
+void main()
+  .catch(report)
+  // An interrupted command may have left a question open.
+  .finally(() => wasInterrupted() && process.exit());

@@ -1,5 +1,7 @@
 import type { Command } from "commander";
+import { runCommand } from "./run.js";
+import { serveCommand } from "./serve.js";
 
 export function inspectCommands(): Command[] {
-  return [];
+  return [runCommand(), serveCommand()];
 }
