@@ -13,6 +13,8 @@ export async function formatCode(
     return await format(code, {
       ...options,
       parser,
+      // The extension tells it that `<T>` is no JSX.
+      filepath: parser === "babel-ts" ? "file.ts" : "file.json",
       // The project's own plugins are not loaded; pragmas would skip our files.
       plugins: [babel, estree],
       requirePragma: false,

@@ -51,6 +51,9 @@ export function findTarget(
   if (sites.length === 0 && options.register !== false)
     assertNothingHidden(project, id !== undefined);
 
+  for (const { node } of options.register === false ? [] : sites)
+    assertParses(node.getSourceFile());
+
   const [site] = sites;
   const known =
     site?.framework ?? (id && FRAMEWORKS[id]) ?? intendedFramework(project);
