@@ -9,25 +9,24 @@ import type {
   ToolResult,
 } from "./types.js";
 
+type Key = string | number | object;
+type PerCall = Omit<RunOptions, "context" | "env">;
+
 /** What every adapter takes. `Request` is the framework's own per-call object. */
-export interface AdapterOptions<
-  Context = unknown,
-  Request = unknown,
-> extends Pick<RunOptions, "approve" | "approval" | "maxWaitMs"> {
+export interface AdapterOptions<Context = unknown, Request = unknown> {
+  approve?: RunOptions["approve"];
+  approval?: RunOptions["approval"];
+  maxWaitMs?: RunOptions["maxWaitMs"];
   context?: Lazy<Context, [Request]> | undefined;
   env?: Lazy<Env, [Request]> | undefined;
   /** Calls with the same value (objects by identity) take turns. */
-  conversation?:
-    string | number | object | ((request: Request) => unknown) | undefined;
+  conversation?: Key | ((request: Request) => unknown) | undefined;
   /** Gets the system errors that the model is not shown. Default: stderr. */
   onError?: ((error: unknown, tool: AnyTool) => void) | undefined;
 }
 
 /** What a framework knows about one call. The app's own options overrule it. */
-export interface FrameworkCall<Request> extends Omit<
-  RunOptions,
-  "context" | "env"
-> {
+export interface FrameworkCall<Request> extends PerCall {
   request: Request;
   /** Recognises errors that the framework throws to pause a run. */
   isInterrupt?: (error: unknown) => boolean;

@@ -7,18 +7,17 @@ export type Env = Readonly<Record<string, string | undefined>>;
 export type Stage = "input" | "validate" | "permission" | "call" | "output";
 
 /** A value, or a function that gives it anew for each call. */
-export type Lazy<T, Args extends unknown[] = []> =
-  T | ((...args: Args) => Awaitable<T>);
+export type Lazy<T, Args extends unknown[] = []> = T | Getter<T, Args>;
+type Getter<T, Args extends unknown[]> = (...args: Args) => Awaitable<T>;
+
+type Bare<Name> = Name extends `${infer Stem}?` ? Stem : Name;
+type Setting<Name> = Name extends `${string}?` ? string | undefined : string;
 
 /** The second argument of `call` and the hooks. */
 export interface ToolCall<Context = unknown, EnvName extends string = never> {
   signal: AbortSignal;
   callId: string | undefined;
-  env: {
-    [
-      Name in EnvName as Name extends `${infer Bare}?` ? Bare : Name
-    ]: Name extends `${string}?` ? string | undefined : string;
-  };
+  env: { [Name in EnvName as Bare<Name>]: Setting<Name> };
   context: Context;
   progress: (update: Progress) => void;
 }
