@@ -11,6 +11,9 @@ import { type Document, isRemote, publicUrl, readText } from "./read.js";
 /** What a `$ref` points at. The same `$ref` gives the same object. */
 export type Lookup = (ref: string) => unknown;
 
+/** Whether `$ref`s may leave the document's folder; with `files`, not for the network. */
+export type Reach = boolean | "files" | undefined;
+
 export interface Linked {
   lookup: Lookup;
   /** Whether a `$ref` led to a URL or out of the document's folder. */
@@ -25,7 +28,7 @@ const BUNDLED = "x-bundled";
  */
 export async function linkRefs(
   { url, label, value: root }: Document & { value: Record<string, unknown> },
-  { externalRefs = false }: { externalRefs?: boolean | undefined },
+  { externalRefs = false }: { externalRefs?: Reach },
 ): Promise<Linked> {
   const loaded = new Map<string, unknown>();
   let reachesOut = false;
@@ -82,18 +85,20 @@ export async function linkRefs(
   if (bundled.length > 0) root[BUNDLED] = bundled;
 
   const targets = new Map<string, unknown>();
-  for (const [ref, asWritten] of written) {
+  const lookup: Lookup = (ref) => {
     try {
-      targets.set(ref, refs.get(ref));
+      if (!targets.has(ref)) targets.set(ref, refs.get(ref));
+      return targets.get(ref);
     } catch {
       throw invalid(
         "broken_ref",
-        `The $ref ${quote(asWritten)} in ${label} points at nothing.`,
+        `The $ref ${quote(written.get(ref) ?? ref)} in ${label} points at nothing.`,
         "Correct it, or add what it names.",
       );
     }
-  }
-  return { lookup: (ref) => targets.get(ref), reachesOut };
+  };
+  for (const ref of written.keys()) lookup(ref);
+  return { lookup, reachesOut };
 }
 
 const DATA = /^(example|default|enum|const|value|x-(?!bundled$).*)$/;
@@ -137,7 +142,7 @@ function isInFolder(target: URL, document: URL): boolean {
   return !/^\.\.(\/|$)/.test(path) && !isAbsolute(path);
 }
 
-function assertAllowed(target: URL, document: URL, isAllowed: boolean): void {
+function assertAllowed(target: URL, document: URL, reach: Reach): void {
   const isUrl = isRemote(target.href);
   if (!isUrl && (target.protocol !== "file:" || isRemote(document.href))) {
     throw invalid(
@@ -146,7 +151,7 @@ function assertAllowed(target: URL, document: URL, isAllowed: boolean): void {
       "Copy what it names into the spec.",
     );
   }
-  if (isAllowed) return;
+  if (reach === true || (reach === "files" && !isUrl)) return;
   throw invalid(
     "external_ref",
     `It leads to ${isUrl ? "a URL" : "a file outside the spec's folder"}.`,

@@ -1,10 +1,11 @@
 import type { JsonSchema } from "../spec/json-schema.js";
 import { identifierOf } from "../spec/name.js";
 import type { ToolSpec } from "../spec/tool-spec.js";
+import { requestCase } from "./http-test.js";
+import { renderOwned, type View } from "./import-stamp.js";
 import { literal, propertyKey } from "./literal.js";
 import { specifier } from "./specifier.js";
 import type { Style, TestRunner } from "./style.js";
-import { renderSource } from "./template.js";
 
 export interface TestPlace {
   file: string;
@@ -14,9 +15,27 @@ export interface TestPlace {
 
 export function renderTest(
   spec: ToolSpec,
-  { file, toolFile, runner }: TestPlace,
+  place: TestPlace,
   style: Style,
 ): Promise<string> {
+  return renderOwned(
+    testTemplate(place),
+    testView(spec, place, style),
+    "test",
+    style,
+  );
+}
+
+export function testTemplate({ runner }: TestPlace): string {
+  return runner.id === "node" ? "test.node.ts" : "test.ts";
+}
+
+export function testView(
+  spec: ToolSpec,
+  { file, toolFile, runner }: TestPlace,
+  style: Style,
+): View {
+  const { http } = spec;
   const { properties = {}, required = [] } = spec.inputSchema;
   // Some releases of zod let a field of unknown type be absent.
   const missing = required.find((key) => properties[key]?.type !== undefined);
@@ -26,7 +45,13 @@ export function renderTest(
   const view = {
     ...spec,
     identifier: identifierOf(spec.name),
-    from: { runner: runner.module, tool: specifier(file, toolFile, style) },
+    from: {
+      runner: runner.module,
+      tool: specifier(file, toolFile, style),
+      stub: http && specifier(file, `${http.runtimeDir}/http-stub.ts`, style),
+    },
+    http,
+    request: http && requestCase(spec, http),
     isDestructive: spec.isDestructive ?? false,
     missing,
     missingTitle: `refuses a call without ${missing}`,
@@ -40,11 +65,7 @@ export function renderTest(
     runArguments: runArguments(spec, style),
     todos: todosOf(spec),
   };
-  return renderSource(
-    runner.id === "node" ? "test.node.ts" : "test.ts",
-    view,
-    style,
-  );
+  return view;
 }
 
 /** A value that the field is sure to refuse, if its type is plain enough to tell. */
@@ -79,6 +100,7 @@ function runArguments(spec: ToolSpec, style: Style): string {
 }
 
 function todosOf(spec: ToolSpec): string[] {
+  if (spec.http) return ["sends the right request"];
   return [
     spec.isReadOnly
       ? "returns what was asked for"

@@ -1,9 +1,10 @@
 import { identifierOf } from "../spec/name.js";
 import type { ToolSpec } from "../spec/tool-spec.js";
 import { type ContextField, contextView } from "./context.js";
+import { httpView } from "./http-call.js";
+import { renderOwned, type View } from "./import-stamp.js";
 import { specifier } from "./specifier.js";
 import type { Style } from "./style.js";
-import { renderSource } from "./template.js";
 import { toZod } from "./zod.js";
 
 export interface ToolPaths {
@@ -13,29 +14,44 @@ export interface ToolPaths {
 }
 
 /** The files in `references/` that a tool imports. */
-export function partsOf({ pagination, responseFormat }: ToolSpec): string[] {
+export function partsOf({
+  pagination,
+  responseFormat,
+  http,
+}: ToolSpec): string[] {
   return [
     "index.ts",
     ...(pagination === "none" ? [] : ["paging.ts"]),
     ...(responseFormat === "json" ? [] : ["markdown.ts"]),
+    ...(http
+      ? [http.paging ? "http-paging.ts" : "http.ts", "http-stub.ts"]
+      : []),
   ];
 }
 
 export function renderTool(
   spec: ToolSpec,
-  { file, runtimeDir, context = [] }: ToolPaths,
+  paths: ToolPaths,
   style: Style,
 ): Promise<string> {
+  return renderOwned("tool.ts", toolView(spec, paths, style), "tool", style);
+}
+
+export function toolView(
+  spec: ToolSpec,
+  { file, runtimeDir, context = [] }: ToolPaths,
+  style: Style,
+): View {
   const from = (part: string): string =>
     specifier(file, `${runtimeDir}/${part}`, style);
   const paging = spec.pagination === "none" ? undefined : spec.pagination;
   const {
     shared,
     schemas: [inputSchema, returned],
-  } = toZod([
-    spec.inputSchema,
-    ...(spec.outputSchema ? [spec.outputSchema] : []),
-  ]);
+  } = toZod(
+    [spec.inputSchema, ...(spec.outputSchema ? [spec.outputSchema] : [])],
+    { showsExamples: !spec.http },
+  );
   const view = {
     ...spec,
     identifier: identifierOf(spec.name),
@@ -44,7 +60,10 @@ export function renderTool(
       runtime: from("index.ts"),
       paging: from("paging.ts"),
       markdown: from("markdown.ts"),
+      http: from("http.ts"),
+      httpPaging: from("http-paging.ts"),
     },
+    http: spec.http && httpView(spec.http, spec.isReadOnly),
     shared,
     inputSchema,
     outputSchema: paging
@@ -59,5 +78,5 @@ export function renderTool(
     isMarkdown: spec.responseFormat !== "json",
     declaresDestructive: spec.isDestructive !== null,
   };
-  return renderSource("tool.ts", view, style);
+  return view;
 }

@@ -194,6 +194,6 @@ function expandTo(
   return visit(root, 0);
 }
 
-function listOf(value: unknown): unknown[] {
+export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }

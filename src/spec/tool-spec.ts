@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { PAGINATIONS, RESPONSE_FORMATS } from "./choices.js";
 import { exampleSchema } from "./examples.js";
+import type { HttpCall } from "./http-call.js";
 import type { JsonSchema } from "./json-schema.js";
 
 const jsonSchema = z.custom<JsonSchema>(
@@ -35,6 +36,8 @@ export const toolSpecSchema = z.strictObject({
   timeoutMs: z.int().positive().optional(),
   validate: z.boolean(),
   permissions: z.boolean(),
+  /** Set for an imported tool, whose `call` is generated. */
+  http: z.custom<HttpCall>().optional(),
 });
 
 /** A tool that was asked for and could not be made. */

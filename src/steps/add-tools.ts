@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { findNamed } from "../project/existing-tools.js";
 import {
   commandsFor,
@@ -23,10 +24,13 @@ export interface Added {
   installs: string[][];
 }
 
+export type OnProgress = (done: number, total: number) => void;
+
 /** Drafts all that new tools bring: runtime, files, tests, registration, config. */
 export async function addTools(
   setting: Setting,
   specs: readonly ToolSpec[],
+  onProgress?: OnProgress,
 ): Promise<Added> {
   const { project, options, target } = setting;
   const taken = findNamed(
@@ -53,6 +57,9 @@ export async function addTools(
         file: tool.file,
       }),
     );
+    onProgress?.(tools.length, specs.length);
+    // Lets a Ctrl-C be seen during a long list.
+    await setImmediate();
   }
   const described = tools.map((tool, index) => ({
     ...tool,

@@ -1,0 +1,36 @@
+import { invalid } from "../errors.js";
+import { type Opened, openApi } from "../openapi/open.js";
+import type { ImportOptions } from "../openapi/options.js";
+import { locate } from "../project/root.js";
+import { contradiction } from "../spec/check-options.js";
+import type { OnProgress } from "../steps/add-tools.js";
+import { importTools } from "../steps/import-tools.js";
+import { type AddOutcome, commitTools } from "./add.js";
+
+export interface ImportRun {
+  /** The description, if the interview has read it already. */
+  opened?: Opened;
+  onProgress?: OnProgress;
+}
+
+export async function importApi(
+  options: ImportOptions,
+  run: ImportRun = {},
+): Promise<AddOutcome> {
+  if (options.register === false && options.registerIn !== undefined)
+    throw contradiction("--no-register", "--register-in");
+  if (options.readOnly && options.destructive)
+    throw contradiction("--read-only", "--destructive");
+  if (options.context) {
+    throw invalid(
+      "invalid_option",
+      "An imported tool takes no --context.",
+      "Leave the flag out: its settings come from the environment.",
+    );
+  }
+  const location = locate(options.cwd);
+  const opened = run.opened ?? (await openApi(options, location));
+  return commitTools(location, options, (setting) =>
+    importTools(setting, opened, options, run.onProgress),
+  );
+}

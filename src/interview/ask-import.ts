@@ -1,0 +1,88 @@
+import * as clack from "@clack/prompts";
+import type { Operation } from "../openapi/api.js";
+import { serviceOf } from "../openapi/naming.js";
+import { namesOf, type Opened, openApi } from "../openapi/open.js";
+import type { ImportOptions } from "../openapi/options.js";
+import { isEmpty } from "../openapi/select.js";
+import { Draft } from "../plan/draft.js";
+import { openProject } from "../project/project.js";
+import { locate } from "../project/root.js";
+import { shellWord } from "../text.js";
+import { answered, askText } from "./ask.js";
+import { askPlace } from "./ask-place.js";
+import { equivalentCommand } from "./equivalent.js";
+
+/** Asks for the service, the operations and the place, where flags have not given them. */
+export async function askImport(
+  given: ImportOptions,
+): Promise<{ options: ImportOptions; opened: Opened }> {
+  const location = locate(given.cwd);
+  const opened = await openApi(given, location);
+  const project = openProject(location, new Draft(location.root));
+  const { imports = {} } = project.config;
+  let options = given;
+
+  clack.intro("create-agent-tool import");
+  if (isEmpty(given)) {
+    if (
+      given.service === undefined &&
+      !Object.hasOwn(imports, opened.service)
+    ) {
+      const answer = await askText({
+        message: "Service (starts each tool's name)",
+        initialValue: opened.service,
+        check: (text) => serviceOf(opened.api, text),
+      });
+      opened.service = serviceOf(opened.api, answer);
+    }
+    const names = namesOf(opened, imports[opened.service]);
+    const picked = await answered(
+      clack.autocompleteMultiselect<Operation>({
+        message: "Operations (type to search, Tab to pick)",
+        options: [...names].map(([operation, name]) => ({
+          value: operation,
+          label: name,
+          hint: hintOf(operation),
+        })),
+        filter: (search, { value, label }) => {
+          const text = [label, value.id, hintOf(value), ...value.tags]
+            .join(" ")
+            .toLowerCase();
+          return search
+            .toLowerCase()
+            .split(/\s+/)
+            .every((word) => text.includes(word));
+        },
+        maxItems: 12,
+        required: true,
+      }),
+    );
+    options = {
+      ...given,
+      service: opened.service,
+      operations: picked.map(({ id }) => id),
+    };
+  }
+  options = {
+    ...options,
+    ...(await askPlace(project, options)),
+    context: given.context,
+  };
+
+  const { source, operations, tags, ...rest } = options;
+  const flags = { operation: operations, tag: tags, ...rest };
+  const command = equivalentCommand({ ...flags, name: "import" }).replace(
+    " import",
+    () => ` import ${shellWord(source)}`,
+  );
+  clack.outro(`The same, with no questions:\n\n${command}`);
+  return { options, opened };
+}
+
+function hintOf({ address, summary }: Operation): string {
+  // A description's text must not steer the terminal.
+  return `${address}  ${summary}`
+    .replace(/[\p{Cc}\p{Cf}]/gu, " ")
+    .trim()
+    .slice(0, 100);
+}

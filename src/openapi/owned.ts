@@ -1,0 +1,109 @@
+import type { Project } from "../project/project.js";
+import { detectRunner, VITEST_RUNNER } from "../project/test-runner.js";
+import {
+  fingerprintOf,
+  type ImportedKind,
+  readImportStamp,
+} from "../render/import-stamp.js";
+import type { Style } from "../render/style.js";
+import { fill } from "../render/template.js";
+import {
+  renderTest,
+  testTemplate,
+  type TestPlace,
+  testView,
+} from "../render/test.js";
+import { partsOf, renderTool, toolView } from "../render/tool.js";
+import type { ToolSpec } from "../spec/tool-spec.js";
+import { copyRuntime } from "../steps/copy-runtime.js";
+import type { Setting } from "../steps/setting.js";
+
+/** The paths of a tool's files that still bear our stamp. */
+export type Owned = Partial<Record<ImportedKind, string>>;
+
+/** A file of ours that differs from what would be generated now. */
+export interface Drift {
+  kind: ImportedKind;
+  path: string;
+  toolFile: string;
+  isEdited: boolean;
+}
+
+/** By tool name. Files are found by their stamps, so they may be moved. */
+export function findOwned({ files, draft }: Project): Map<string, Owned> {
+  const owned = new Map<string, Owned>();
+  for (const path of files.typescript) {
+    const stamp = readImportStamp(draft.read(path) ?? "");
+    if (stamp)
+      owned.set(stamp.tool, { [stamp.kind]: path, ...owned.get(stamp.tool) });
+  }
+  return owned;
+}
+
+// Fingerprints are blind to style, so the project's own need not be read.
+const ANY_STYLE: Style = {
+  format: {},
+  isEnforced: false,
+  importExtension: "",
+  zod: "zod",
+  header: "",
+};
+
+const runners = new WeakMap<Project, TestPlace["runner"]>();
+
+function placeOf(
+  project: Project,
+  { path, toolFile }: Pick<Drift, "path" | "toolFile">,
+): TestPlace {
+  const runner = runners.get(project) ?? detectRunner(project) ?? VITEST_RUNNER;
+  runners.set(project, runner);
+  return { file: path, toolFile, runner };
+}
+
+export function driftOf(
+  project: Project,
+  spec: ToolSpec,
+  owned: Owned & { tool: string },
+): Drift[] {
+  const { runtimeDir = "" } = spec.http ?? {};
+  return (["tool", "test"] as const).flatMap((kind) => {
+    const path = owned[kind];
+    if (path === undefined) return [];
+    const place = placeOf(project, { path, toolFile: owned.tool });
+    const fresh =
+      kind === "tool"
+        ? fill("tool.ts", toolView(spec, { file: path, runtimeDir }, ANY_STYLE))
+        : fill(testTemplate(place), testView(spec, place, ANY_STYLE));
+    const text = project.draft.read(path) ?? "";
+    const actual = fingerprintOf(text);
+    if (actual === fingerprintOf(fresh)) return [];
+    return {
+      kind,
+      path,
+      toolFile: owned.tool,
+      isEdited: actual !== readImportStamp(text)?.fingerprint,
+    };
+  });
+}
+
+export async function regenerate(
+  setting: Setting,
+  spec: ToolSpec,
+  drifts: readonly Drift[],
+): Promise<void> {
+  const { project, style, layout } = setting;
+  if (drifts.length > 0) await copyRuntime(setting, partsOf(spec));
+  for (const drift of drifts) {
+    const { kind, path } = drift;
+    project.draft.write(
+      path,
+      kind === "tool"
+        ? await renderTool(
+            spec,
+            { file: path, runtimeDir: layout.runtimeDir },
+            style,
+          )
+        : await renderTest(spec, placeOf(project, drift), style),
+    );
+  }
+}

@@ -1,0 +1,184 @@
+import { expand } from "../schema/expand.js";
+import { type SchemaNode, typeOf, withoutNull } from "../schema/node.js";
+import type { WirePaging } from "../spec/http-call.js";
+import { words } from "../spec/name.js";
+import type { Api } from "./api.js";
+import type { Success } from "./media.js";
+import type { Parameter } from "./parameters.js";
+
+export interface Paged {
+  paging: WirePaging;
+  /** The parameters that our own paging inputs take the place of. */
+  replaced: Parameter[];
+  /** The page sizes that the API allows. */
+  sizes: { minimum?: number; maximum?: number };
+}
+
+// Matched against a name's words run together, so `pageSize` is `page[size]`.
+const PARAMS = {
+  size: /^(limit|perpage|pagesize|pagelimit|pagelen|maxresults|maxitems|size|count|top|take)$/,
+  offset: /^(offset|skip|startat|pageoffset)$/,
+  page: /^(page|pagenumber|pagenum|pageno|pageindex)$/,
+  cursor:
+    /^((next|start|page)?cursor|marker|(next|page|nextpage|continuation|pagination)token|(page)?after)$/,
+  lastId: /^(after|afterid|startingafter)$/,
+  backwards: /^(before|beforeid|endingbefore)$/,
+};
+const FIELDS = {
+  items:
+    /^(items|data|results|entries|values?|records|rows|content|elements|list|hits)$/,
+  total: /^(total|totalcount|totalitems|totalresults|totalelements|totalsize)$/,
+  hasMore: /^(hasmore|hasnext|hasnextpage|more)$/,
+  cursor:
+    /^((next|end)?cursor|nextmarker|(next|nextpage|continuation|nextcontinuation|pagination)token|after|next)$/,
+  link: /^(next|(odata)?nextlink|nexturl|nextpageur[il])$/,
+};
+const ENVELOPE_BUDGET = 300;
+
+const flat = (name: string): string => words(name).join("");
+
+/** How a GET operation pages, if its parameters and response both show it. */
+export function pagingOf(
+  api: Api,
+  parameters: Parameter[],
+  success: Success,
+): Paged | undefined {
+  const schemaOf = (raw: unknown): SchemaNode =>
+    withoutNull(expand(raw, api.lookup, ENVELOPE_BUDGET));
+  const param = (kind: keyof typeof PARAMS): Parameter | undefined =>
+    parameters.find(({ name, place, schema }) => {
+      if (place !== "query" || !PARAMS[kind].test(flat(name))) return false;
+      const { type = "string", format, enum: choices } = schemaOf(schema);
+      const isCount = /^(size|offset|page)$/.test(kind);
+      return (
+        !choices &&
+        !format?.startsWith("date") &&
+        (isCount
+          ? /^(integer|number)$/.test(type) ||
+            /^(limit|offset|page|per_page)$/.test(name)
+          : true) &&
+        !/^(object|array|boolean)$/.test(type)
+      );
+    });
+  const response = schemaOf(success.schema);
+  const fields = fieldsOf(response);
+  const list =
+    typeOf(response) === "array"
+      ? { path: undefined, node: response }
+      : listAmong(fields);
+  if (!list) return undefined;
+  const field = (
+    kind: keyof typeof FIELDS,
+    type: RegExp,
+  ): string[] | undefined =>
+    fields.find(
+      ({ path, node }) =>
+        FIELDS[kind].test(flat(path.at(-1) ?? "")) &&
+        type.test(typeOf(node) ?? "string"),
+    )?.path;
+
+  const [size, offset, page, cursor, lastId] = (
+    ["size", "offset", "page", "cursor", "lastId"] as const
+  ).map(param);
+  const hasMore = field("hasMore", /boolean/);
+  const next = field("cursor", /string|integer/);
+  const link = field("link", /string/);
+  const paged = (
+    by: WirePaging["by"],
+    start: Parameter | undefined,
+    more: Partial<WirePaging> = {},
+  ): Paged => {
+    const { minimum, maximum } = size
+      ? schemaOf(size.schema)
+      : ({} as SchemaNode);
+    const others =
+      by === "byLastId"
+        ? [param("backwards")]
+        : by === "byLink"
+          ? [cursor]
+          : [];
+    return {
+      paging: {
+        by,
+        param: start?.name,
+        sizeParam: size?.name,
+        items: list.path,
+        hasMore,
+        ...more,
+      },
+      replaced: [size, start, ...others].filter((each) => each !== undefined),
+      sizes: { minimum, maximum },
+    };
+  };
+
+  if (offset && size)
+    return paged("byOffset", offset, {
+      total: field("total", /integer|number/),
+    });
+  // A field named only "next" holds a URL more often than a cursor.
+  if (cursor && next && next !== link)
+    return paged("byCursor", cursor, { next });
+  if (page) {
+    const { minimum, default: first = minimum } = schemaOf(page.schema);
+    return paged("byPageNumber", page, {
+      firstPage: first === 0 ? 0 : undefined,
+    });
+  }
+  if (success.hasLinkHeader || (link && isUrl(fields, link)))
+    return paged("byLink", undefined, { next: link });
+  if (cursor && next) return paged("byCursor", cursor, { next });
+  const item = list.node.items && withoutNull(list.node.items);
+  if (
+    lastId &&
+    (hasMore || item?.properties?.id) &&
+    (!item?.properties || item.properties.id)
+  )
+    return paged("byLastId", lastId);
+  return (
+    offset &&
+    paged("byOffset", offset, { total: field("total", /integer|number/) })
+  );
+}
+
+interface Field {
+  path: string[];
+  node: SchemaNode;
+}
+
+/** The response's fields, then those one level down, as in `meta.total`. */
+function fieldsOf(response: SchemaNode): Field[] {
+  const within = ({ path, node }: Field): Field[] =>
+    Object.entries(node.properties ?? {}).map(([key, each]) => ({
+      path: [...path, key],
+      node: withoutNull(each),
+    }));
+  const top = within({ path: [], node: response });
+  return [...top, ...top.flatMap(within)];
+}
+
+function listAmong(fields: Field[]): Field | undefined {
+  // An object with an id is one thing, whatever lists it holds.
+  if (fields.some(({ path }) => path.join() === "id")) return undefined;
+  const lists = fields.filter(
+    ({ path, node }) =>
+      typeOf(node) === "array" &&
+      !/^(errors|warnings|messages|links)$/.test(path.at(-1) ?? ""),
+  );
+  const nearest = lists.filter(
+    ({ path }) => path.length === lists[0]?.path.length,
+  );
+  return nearest.length === 1
+    ? nearest[0]
+    : nearest.find(({ path }) => FIELDS.items.test(flat(path.at(-1) ?? "")));
+}
+
+function isUrl(fields: Field[], at: string[]): boolean {
+  const {
+    format = "",
+    description = "",
+    examples,
+  } = fields.find(({ path }) => path === at)?.node ?? {};
+  return /ur[il]|link|^https?:/i.test(
+    [examples?.[0], format, description, ...at].join(" "),
+  );
+}

@@ -1,0 +1,175 @@
+import { posix } from "node:path";
+import { UserError } from "../errors.js";
+import { CONFIG_FILE } from "../project/config.js";
+import { findNamed } from "../project/existing-tools.js";
+import type { Project } from "../project/project.js";
+import type { Finding } from "../rules/finding.js";
+import { RUN_SYNC } from "../rules/project.js";
+import { report } from "../rules/rule.js";
+import type { ToolSpec } from "../spec/tool-spec.js";
+import { documentEnv } from "../steps/remember.js";
+import { readSetting, type Setting } from "../steps/setting.js";
+import { readTesting, writeTest } from "../steps/write-test.js";
+import { quote } from "../text.js";
+import type { Api } from "./api.js";
+import { convert } from "./convert.js";
+import { type Drift, driftOf, findOwned, regenerate } from "./owned.js";
+import type { RefreshOptions } from "./refresh.js";
+import { IMPORT_RULES } from "./rules.js";
+import type { ImportedApi } from "./settings.js";
+import { readOffline, writeSnapshot } from "./source.js";
+
+export const TAKE_OVER = `delete its "create-agent-tool imported" comment`;
+
+/** The remembered tools whose stamp the user has deleted. */
+export function takenOver(
+  project: Project,
+  names: readonly string[],
+): Set<string> {
+  const owned = findOwned(project);
+  const unstamped = names.filter((name) => !owned.get(name)?.tool);
+  return new Set(
+    unstamped.length > 0 ? findNamed(project, unstamped).keys() : [],
+  );
+}
+
+/** `given` spares reading again what an import has in hand. */
+export async function refreshService(
+  project: Project,
+  service: string,
+  imported: ImportedApi,
+  { force, reportOnly }: RefreshOptions,
+  given: { api?: Api; setting?: Setting } = {},
+): Promise<Finding[]> {
+  const theirs = takenOver(project, Object.keys(imported.tools));
+  const ours = Object.entries(imported.tools).filter(
+    ([name]) => !theirs.has(name),
+  );
+  if (ours.length === 0) return [];
+  const api =
+    given.api ?? (await readOffline(project, imported).catch(asProblem));
+  if (api instanceof UserError) {
+    const fix = `${api.hint} Or correct imports.${service} in ${CONFIG_FILE}.`;
+    return [
+      report(IMPORT_RULES.importBroken, {
+        file: CONFIG_FILE,
+        message: api.message,
+        fix,
+      }),
+    ];
+  }
+
+  const operations = new Map(
+    api.operations.flatMap((each) => [
+      [each.address, each],
+      [each.id, each],
+    ]),
+  );
+  const owned = findOwned(project);
+  const runtimeDir = project.config.runtimeDir ?? "agent-tool";
+  const findings: Finding[] = [];
+  let { setting } = given;
+  for (const [name, { operation: id, ...choices }] of ours) {
+    const { tool: file, test } = owned.get(name) ?? {};
+    const operation = operations.get(id);
+    let spec: ToolSpec | string =
+      `${api.label} no longer has the operation ${quote(id)}.`;
+    try {
+      const built =
+        operation &&
+        convert(api, operation, { service, name, choices, runtimeDir });
+      spec = typeof built === "object" ? built.spec : (built ?? spec);
+    } catch (error) {
+      spec = asProblem(error).message;
+    }
+    if (typeof spec === "string") {
+      const fix = `Correct its entry in ${CONFIG_FILE}, run \`create-agent-tool remove ${name}\`, or keep it as your own: ${TAKE_OVER}.`;
+      findings.push(
+        report(IMPORT_RULES.importBroken, {
+          tool: name,
+          file: file ?? CONFIG_FILE,
+          message: spec,
+          fix,
+        }),
+      );
+      continue;
+    }
+
+    const drifts =
+      file === undefined
+        ? undefined
+        : driftOf(project, spec, { tool: file, test });
+    findings.push(
+      ...(drifts?.map((drift) => findingOf(drift, name, api)) ?? [
+        missing(name),
+      ]),
+    );
+    // A tool and its test must agree, so an edit to either holds back both.
+    const isHeld = !force && drifts?.some(({ isEdited }) => isEdited);
+    if (reportOnly || isHeld || (drifts?.length === 0 && test)) continue;
+    setting ??= await readSetting(project, { register: false });
+    await repair(setting, spec, file, drifts, test !== undefined);
+  }
+  if (setting && imported.snapshot)
+    await writeSnapshot(setting, imported.snapshot, api);
+  return findings;
+}
+
+async function repair(
+  setting: Setting,
+  spec: ToolSpec,
+  present: string | undefined,
+  drifts: Drift[] | undefined,
+  hasTest: boolean,
+): Promise<void> {
+  const { project, layout } = setting;
+  const file =
+    present ?? posix.join(layout.toolsDir, `${layout.stemOf(spec.name)}.ts`);
+  // Something else has taken the missing file's place.
+  if (!drifts && project.draft.exists(file)) return;
+  await regenerate(
+    setting,
+    spec,
+    drifts ?? [{ kind: "tool", path: file, toolFile: file, isEdited: false }],
+  );
+  if (drifts?.length !== 0) documentEnv(setting, spec.env);
+  const testing =
+    !hasTest &&
+    project.config.tools?.[spec.name]?.test !== false &&
+    readTesting(setting);
+  if (testing)
+    await writeTest(setting, testing, spec, { file, isRepeat: true });
+}
+
+function findingOf(
+  { path, isEdited }: Drift,
+  tool: string,
+  { label }: Api,
+): Finding {
+  const place = { tool, file: path, line: 1 };
+  return isEdited
+    ? report(IMPORT_RULES.importEdited, {
+        ...place,
+        message: "This imported file was edited.",
+        fix: `Run \`create-agent-tool sync --force\` to restore it, or keep the edit: ${TAKE_OVER}.`,
+      })
+    : report(IMPORT_RULES.importStale, {
+        ...place,
+        message: `It no longer matches ${label}.`,
+        fix: `${RUN_SYNC}.`,
+      });
+}
+
+function missing(tool: string): Finding {
+  return report(IMPORT_RULES.importStale, {
+    tool,
+    file: CONFIG_FILE,
+    message: "It is listed as imported, but its file is missing.",
+    fix: `${RUN_SYNC}, or take it out of "imports".`,
+  });
+}
+
+function asProblem(error: unknown): UserError {
+  if (error instanceof UserError) return error;
+  throw error;
+}

@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isRemote, readDocument } from "../document/read.js";
+import { invalid, UserError } from "../errors.js";
+import type { Project } from "../project/project.js";
+import { formatCode } from "../render/format.js";
+import { tryJson } from "../spec/param.js";
+import type { Setting } from "../steps/setting.js";
+import { quote } from "../text.js";
+import { type Api, readApi } from "./api.js";
+import type { ImportedApi } from "./settings.js";
+
+/** Reads a remembered description with no network: its source if that can be, else its snapshot. */
+export async function readOffline(
+  { root }: Project,
+  { source, snapshot }: ImportedApi,
+): Promise<Api> {
+  const read = async (path: string): Promise<Api> =>
+    readApi(await readDocument(path, root), {
+      source,
+      // With a snapshot, the user has allowed these before.
+      externalRefs: snapshot !== undefined && "files",
+    });
+  if (snapshot === undefined && (isRemote(source) || source === "-")) {
+    throw invalid(
+      "invalid_config",
+      `There is no snapshot of ${quote(source)}.`,
+      "Import it again.",
+    );
+  }
+  if (snapshot === undefined) return read(source);
+  if (isRemote(source) || source === "-" || !existsSync(join(root, source)))
+    return read(snapshot);
+  return read(source).catch((error: unknown) => {
+    if (error instanceof UserError && error.code === "external_ref")
+      return read(snapshot);
+    throw error;
+  });
+}
+
+const MOST_TO_FORMAT = 2 ** 21;
+
+/** Drafts the copy that `check` and `sync` read, unless it says the same already. */
+export async function writeSnapshot(
+  { project, style }: Setting,
+  path: string,
+  { root }: Api,
+): Promise<void> {
+  const json = `${JSON.stringify(root, null, 2)}\n`;
+  const present = tryJson(project.draft.read(path) ?? "");
+  if (JSON.stringify(present) === JSON.stringify(root)) return;
+  const shouldFormat = style.isEnforced && json.length < MOST_TO_FORMAT;
+  project.draft.write(
+    path,
+    shouldFormat ? await formatCode(json, style.format, "json") : json,
+  );
+}
