@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { apply } from "./apply.js";
 import { type Change, Draft } from "./draft.js";
 import { withLock } from "./lock.js";
+import { recover } from "./staging.js";
 
 /**
  * Lets `plan` draft its changes, then applies all or none, under one lock.
@@ -13,6 +14,7 @@ export async function commit<T extends object>(
   plan: (draft: Draft) => Promise<T>,
 ): Promise<T & { changes: Change[] }> {
   const run = async (): Promise<T & { changes: Change[] }> => {
+    if (!dryRun) recover(root);
     const draft = new Draft(root);
     const planned = { ...(await plan(draft)), changes: draft.changes() };
     // Lets a Ctrl-C that came during planning be seen before the first write.

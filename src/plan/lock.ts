@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { lock } from "proper-lockfile";
-import { errnoOf, messageOf, refused } from "../errors.js";
+import { lockSync } from "proper-lockfile";
+import { errnoOf, refused } from "../errors.js";
+import { reasonOf } from "./apply.js";
 
 const LOCK_NAME = ".agent-tool.lock";
 // A lock this long untouched was left by a killed process.
@@ -17,15 +18,20 @@ export async function withLock<T>(
   try {
     return await work();
   } finally {
-    await release().catch(() => undefined);
+    try {
+      release();
+    } catch {
+      // It was taken over as stale, and is no longer ours to remove.
+    }
   }
 }
 
-async function acquire(root: string): Promise<() => Promise<void>> {
+async function acquire(root: string): Promise<() => void> {
   const giveUpAt = Date.now() + WAIT_MS;
   for (;;) {
     try {
-      return await lock(root, {
+      // Synchronous, so that an exit on a signal always finds it to remove.
+      return lockSync(root, {
         lockfilePath: join(root, LOCK_NAME),
         stale: STALE_MS,
         update: 1000,
@@ -37,7 +43,7 @@ async function acquire(root: string): Promise<() => Promise<void>> {
       if (errnoOf(error) !== "ELOCKED") {
         throw refused(
           "write_failed",
-          `Cannot write in ${root}: ${messageOf(error)}`,
+          `Cannot write in ${root}: ${reasonOf(error)}.`,
           "Nothing was changed. Check its permissions and the free space.",
         );
       }

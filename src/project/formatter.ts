@@ -42,15 +42,36 @@ export async function readFormatter(
     hasConfig || find(/^\.editorconfig$/)
       ? await prettierConfig(file)
       : undefined;
-  if (hasConfig && configured) return { options: configured, isEnforced: true };
+  const own = usesPrettier && !biome ? await ownPrettier(project) : undefined;
+  if (hasConfig && configured)
+    return { options: { ...own, ...configured }, isEnforced: true };
 
   const settings =
     biome && biomeOptions(join(biome.folder, biome.name), project.root);
   const defaults = settings && { useTabs: true };
   return {
-    options: { ...defaults, ...configured, ...habits, ...settings },
+    options: { ...own, ...defaults, ...configured, ...habits, ...settings },
     isEnforced: usesPrettier || settings !== undefined,
   };
+}
+
+/** Releases differ in their defaults and line breaks, and CI runs the project's. */
+async function ownPrettier({ packages, root }: Basics): Promise<FormatOptions> {
+  const { version } = await import("prettier/standalone");
+  const minor = (text: string | undefined): string | undefined =>
+    text?.split(".", 2).join(".");
+  if (minor(packages.installed("prettier")) === minor(version)) return {};
+  try {
+    const own = createRequire(join(root, "package.json"))("prettier") as {
+      format: FormatOptions["formatWith"];
+    };
+    return { formatWith: own.format };
+  } catch {
+    // It is not installed yet. Before version 3 this default was different.
+    return /^[12]\./.test(packages.version("prettier") ?? "")
+      ? { trailingComma: "es5" }
+      : {};
+  }
 }
 
 async function prettierConfig(

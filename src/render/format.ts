@@ -6,17 +6,17 @@ import type { FormatOptions } from "./style.js";
 
 export async function formatCode(
   code: string,
-  options: FormatOptions,
+  { formatWith, ...options }: FormatOptions,
   parser: "babel-ts" | "json" | "json-stringify" = "babel-ts",
 ): Promise<string> {
   try {
-    return await format(code, {
+    return await (formatWith ?? format)(code, {
       ...options,
       parser,
       // The extension tells it that `<T>` is no JSX.
       filepath: parser === "babel-ts" ? "file.ts" : "file.json",
       // The project's own plugins are not loaded; pragmas would skip our files.
-      plugins: [babel, estree],
+      plugins: formatWith ? [] : [babel, estree],
       requirePragma: false,
       embeddedLanguageFormatting: "off",
     });

@@ -1,6 +1,10 @@
 import type { Options } from "prettier";
 
-export type FormatOptions = Options;
+export interface FormatOptions extends Options {
+  /** The project's own prettier, where its release may format unlike ours. */
+  formatWith?: (code: string, options: Options) => string | Promise<string>;
+}
+
 export type TestRunner = "vitest" | "jest" | "node" | "bun";
 
 /** How a project writes its code, as plain values. */

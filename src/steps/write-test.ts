@@ -39,7 +39,7 @@ export function readTesting({
   const scope = readTestScope(project, runner.id);
   if (style.importExtension === ".js" && !scope.resolvesJs && !options.test) {
     warnings.push(
-      String.raw`No test was written: jest cannot resolve the tool's ".js" imports. Add "^(\\.{1,2}/.*)\\.js$": "$1" to its moduleNameMapper, then run this again with --test.`,
+      String.raw`No test was written: jest cannot resolve the tool's ".js" imports, which also breaks any test that loads the registry. Add "^(\\.{1,2}/.*)\\.js$": "$1" to its moduleNameMapper, then run this again with --test.`,
     );
     return undefined;
   }

@@ -22,7 +22,11 @@ export function openTerminal(cwd, args = [], env = {}) {
     name: "xterm-256color",
     env: cleanEnv(env),
   });
-  child.onData((data) => screen.write(data));
+  let raw = "";
+  child.onData((data) => {
+    raw += data;
+    screen.write(data);
+  });
   const exited = new Promise((resolve) =>
     child.onExit(({ exitCode }) => screen.write("", () => resolve(exitCode))),
   );
@@ -31,6 +35,8 @@ export function openTerminal(cwd, args = [], env = {}) {
   const terminal = {
     /** Resolves to the exit code. */
     exited,
+    /** The bytes as sent, escape codes included. */
+    raw: () => raw,
     /** All that a person could scroll through. */
     text() {
       const buffer = screen.buffer.active;
