@@ -2,7 +2,12 @@ import { posix } from "node:path";
 import { FRAMEWORKS, packageOf } from "../frameworks/index.js";
 import { CONFIG_FILE } from "../project/config.js";
 import { assertKnownRevision, readStamp } from "../project/stamp.js";
-import { allParts, landedName, partFingerprint } from "../render/runtime.js";
+import {
+  allParts,
+  isVerbatim,
+  landedName,
+  partFingerprint,
+} from "../render/runtime.js";
 import { PROJECT_RULES, RUN_SYNC } from "../rules/project.js";
 import { report } from "../rules/rule.js";
 import { fingerprint } from "../syntax/fingerprint.js";
@@ -75,9 +80,10 @@ export function changedRuntime(
     if (owned.includes(file)) return [];
     const stamp = readStamp(found.modules.text(file));
     assertKnownRevision(file, stamp);
-    if (!force) assertParses(sources.get(file));
     const part =
       allParts().find((each) => each === stamp?.part) ?? partFor(found, file);
+    if (part && isVerbatim(part, found.modules.text(file))) return [];
+    if (!force) assertParses(sources.get(file));
     const actual = fingerprint(sources.get(file));
     if (part !== undefined && actual === partFingerprint(part)) return [];
     const state = actual === stamp?.fingerprint ? "outdated" : "edited";

@@ -34,8 +34,24 @@ function sourceOf(part: string): string {
   return readAsset(`references/${part}`);
 }
 
+const fingerprints = new Map<string, string>();
+
 export function partFingerprint(part: string): string {
-  return fingerprint(new Parser().parse(part, sourceOf(part)));
+  const print =
+    fingerprints.get(part) ??
+    fingerprint(new Parser().parse(part, sourceOf(part)));
+  fingerprints.set(part, print);
+  return print;
+}
+
+/** Whether a copy still has a part's very text, which spares parsing both. */
+export function isVerbatim(part: string, copy: string): boolean {
+  const bare = (text: string): string =>
+    text
+      .replace(/^(\s|\/\/.*|\/\*[^]*?\*\/)*/, "")
+      .replace(/(?<=from "\.\/[\w-]+)\.[jt]s(?=")|(?<=from "zod)\/v4/g, "")
+      .replaceAll("\r\n", "\n");
+  return bare(copy) === bare(sourceOf(part));
 }
 
 /** A runtime file as it is copied: stamped, and in the project's style. */

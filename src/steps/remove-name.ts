@@ -1,4 +1,4 @@
-import { type Node, SyntaxKind } from "ts-morph";
+import { Node, SyntaxKind } from "ts-morph";
 import type { Survey } from "../check/survey.js";
 import { isRuntimeFile } from "../project/stamp.js";
 import { removeNodes, type Tidy } from "../registry/remove.js";
@@ -37,7 +37,7 @@ export function removeName(
 /** Whether code still reads a table's member, as in `Names.STOCK_GET_PRICE`. */
 function isRead({ modules }: Survey, member: Node): boolean {
   const key = keyOf(member);
-  if (key === undefined) return false;
+  if (key === undefined || Node.isExpression(member)) return false;
   return modules.shipped
     .filter((path) => modules.text(path).includes(`.${key}`))
     .flatMap((path) =>
