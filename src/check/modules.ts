@@ -1,6 +1,7 @@
 import { type SourceFile, ts } from "ts-morph";
 import type { Project } from "../project/project.js";
 import { assertParses } from "../syntax/parse.js";
+import { asDrafted } from "./drafted.js";
 
 export interface Link {
   specifier: string;
@@ -26,17 +27,11 @@ export class Modules {
 
   constructor(project: Project) {
     this.#project = project;
-    const { files, config, draft } = project;
+    const { files, config } = asDrafted(project);
     this.registry = config.registry?.replace(/#[^/#]+$/, "");
     const listed = new Set([...files.typescript, ...files.tests]);
     const ships = new Set([...files.production, this.registry]);
     const namedAsTest = new Set(files.tests);
-    for (const { path, action } of draft.changes()) {
-      if (action === "delete") listed.delete(path);
-      if (action !== "create" || !path.endsWith(".ts")) continue;
-      listed.add(path);
-      (/[._-](test|spec)\.ts$/.test(path) ? namedAsTest : ships).add(path);
-    }
     const homes = [config.toolsDir, config.runtimeDir].flatMap((folder) =>
       folder === undefined ? [] : [`${folder}/`],
     );

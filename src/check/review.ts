@@ -1,5 +1,7 @@
 import type { Node } from "ts-morph";
 import { invalid } from "../errors.js";
+import { refreshImports } from "../openapi/refresh.js";
+import { IMPORT_RULES } from "../openapi/rules.js";
 import type { Project } from "../project/project.js";
 import type { Finding } from "../rules/finding.js";
 import { PROJECT_RULES } from "../rules/project.js";
@@ -10,6 +12,7 @@ import { SOURCE_RULES } from "../rules/source.js";
 import { applyRules } from "../rules/tool-rule.js";
 import { brokenLinks } from "./broken-links.js";
 import { type CatalogRepair, staleCatalog } from "./catalog.js";
+import { asDrafted } from "./drafted.js";
 import { type GoneRepair, goneTools } from "./gone-tools.js";
 import { registeredTwice, unregistered } from "./registration.js";
 import {
@@ -28,6 +31,7 @@ export const CHECK_RULES: readonly Rule[] = [
   ...Object.values(PROJECT_RULES),
   ...SHARED_RULES,
   ...SOURCE_RULES,
+  ...Object.values(IMPORT_RULES),
 ];
 
 /** What `check` reports and `sync` repairs. A silenced finding is in neither. */
@@ -46,7 +50,10 @@ export interface Review {
 }
 
 /** Judges the project as its draft has it. It runs nothing and writes nothing. */
-export function review(project: Project, { force = false } = {}): Review {
+export async function review(
+  project: Project,
+  { force = false } = {},
+): Promise<Review> {
   const found = survey(project);
   const { tools } = found;
   const runtime = findRuntime(found);
@@ -91,6 +98,7 @@ export function review(project: Project, { force = false } = {}): Review {
   const others = audible([
     ...applyRules([...SHARED_RULES, ...SOURCE_RULES], tools, { advice: false }),
     ...stdoutWrites(found),
+    ...(await refreshImports(asDrafted(project), { reportOnly: true })),
   ]);
   return {
     tools,

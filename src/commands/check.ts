@@ -16,7 +16,9 @@ export interface CheckOutcome extends FindingsResult {
 export async function check(options: CheckOptions): Promise<CheckOutcome> {
   const location = locate(options.cwd);
   const { root } = location;
-  const { findings, tools } = review(openProject(location, new Draft(root)));
+  const { findings, tools } = await review(
+    openProject(location, new Draft(root)),
+  );
   return {
     ...toFindingsResult(findings, options),
     root,

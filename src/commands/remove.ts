@@ -4,6 +4,7 @@ import { type Survey, survey } from "../check/survey.js";
 import { toolsImportedBy } from "../check/tests.js";
 import { labelOf, type SourceTool } from "../check/tools.js";
 import { invalid, refused } from "../errors.js";
+import { forgetImported } from "../openapi/refresh.js";
 import { commit } from "../plan/commit.js";
 import { openProject } from "../project/project.js";
 import { locate } from "../project/root.js";
@@ -45,6 +46,7 @@ export function remove(name: string, options: SyncOptions): Promise<Outcome> {
         isLast ? ["tools"] : ["tools", labelOf(tool)],
         undefined,
       );
+    forgetImported(project, labelOf(tool));
     updateCatalog(project);
     const kept = tests.shared.map(
       (path) =>

@@ -1,8 +1,11 @@
 import { updateCatalog } from "../check/catalog.js";
-import { review } from "../check/review.js";
+import { asDrafted } from "../check/drafted.js";
+import { type Review, review } from "../check/review.js";
+import { refreshImports } from "../openapi/refresh.js";
+import { IMPORT_RULES } from "../openapi/rules.js";
 import { commit } from "../plan/commit.js";
 import type { Change } from "../plan/draft.js";
-import { openProject } from "../project/project.js";
+import { openProject, type Project } from "../project/project.js";
 import { locate } from "../project/root.js";
 import { type FindingsResult, toFindingsResult } from "../rules/finding.js";
 import type { PlacementOptions } from "../spec/options.js";
@@ -27,21 +30,15 @@ export function sync(options: SyncOptions): Promise<SyncOutcome> {
   const location = locate(options.cwd);
   const { force = false } = options;
   return commit(location.root, options, async (draft) => {
-    let project = openProject(location, draft);
-    const first = review(project, { force });
-    const { runtime, catalog } = first.repairs;
-    if (first.runtimeDir !== project.config.runtimeDir) {
-      setConfig(draft, ["runtimeDir"], first.runtimeDir);
-      project = {
-        ...project,
-        config: { ...project.config, runtimeDir: first.runtimeDir },
-      };
-    }
-    pruneRegistry(project, first.repairs);
+    const { project, found } = await prepare(
+      openProject(location, draft),
+      force,
+    );
+    const { runtime, catalog, unregistered, untested } = found.repairs;
+    pruneRegistry(project, found.repairs);
 
     const warnings: string[] = [];
     const withheld: Change[] = [];
-    const { unregistered, untested } = first.repairs;
     if (runtime.length + untested.length > 0) {
       const setting = await readSetting(project, { register: false, force });
       withheld.push(...(await repairRuntime(setting, runtime)));
@@ -52,8 +49,31 @@ export function sync(options: SyncOptions): Promise<SyncOutcome> {
       warnings.push(...(await registerMissing(project, unregistered)));
     if (catalog.length > 0) updateCatalog(project);
 
-    const last = draft.changes().length > 0 ? review(project) : first;
+    const last = draft.changes().length > 0 ? await review(project) : found;
     const left = toFindingsResult(last.findings);
     return { warnings, withheld, left, toolCount: last.tools.length };
   });
+}
+
+/** Makes the repairs that the others build on, and reviews what results. */
+async function prepare(
+  given: Project,
+  force: boolean,
+): Promise<{ project: Project; found: Review }> {
+  const found = await review(given, { force });
+  const { runtimeDir, findings, repairs } = found;
+  if (runtimeDir !== given.config.runtimeDir)
+    setConfig(given.draft, ["runtimeDir"], runtimeDir);
+  const moved = { ...given, config: { ...given.config, runtimeDir } };
+
+  const has = ({ id }: { id: string }): boolean =>
+    findings.some(({ rule }) => rule === id);
+  const overwrites = force && has(IMPORT_RULES.importEdited);
+  const needsRefresh =
+    overwrites || has(IMPORT_RULES.importStale) || repairs.untested.length > 0;
+  if (!given.config.imports || !needsRefresh) return { project: moved, found };
+  // First, or an imported tool whose file is missing would lose its registration.
+  await refreshImports(moved, { force: overwrites });
+  const project = asDrafted(moved);
+  return { project, found: await review(project, { force }) };
 }

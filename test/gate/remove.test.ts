@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { remove } from "../../src/commands/remove.js";
 import { sync } from "../../src/commands/sync.js";
+import { SHAPES } from "../registry/fixtures.js";
 import {
   DELETE,
   GET,
@@ -115,6 +116,22 @@ describe("remove undoes add, byte for byte, in", () => {
     project.stage();
     await roundTrip(project, "src/agent.ts");
     expect([GET, GET_TEST].filter(project.exists)).toEqual([]);
+  });
+
+  it.each(Object.entries(SHAPES))("%s", async (_title, shape) => {
+    const { files, paths, config, options } = shape;
+    const project = await withRuntime({
+      ...files,
+      "tsconfig.json": { compilerOptions: { paths } },
+    });
+    project.configure(config);
+    project.stage();
+    await project.add({ name: "rail_get_fare", ...options });
+    expect(await project.rules()).toEqual(["not-implemented"]);
+    const { warnings } = await run(project, { force: true }, "rail_get_fare");
+    for (const [file, text] of Object.entries(files))
+      expect(project.read(file)).toBe(text);
+    expect(warnings).toEqual([]);
   });
 
   it("lists that a formatter's width had add break over lines", async () => {

@@ -1,4 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { importApi } from "../../src/commands/import.js";
+import { remove } from "../../src/commands/remove.js";
 import { sync } from "../../src/commands/sync.js";
 import { writeStamp } from "../../src/project/stamp.js";
 import { fingerprint } from "../../src/syntax/fingerprint.js";
@@ -12,6 +14,7 @@ import {
   REGISTRY,
   RUNTIME,
   shop,
+  withRuntime,
 } from "./support.js";
 
 const run = (project, flags) => sync({ ...flags, cwd: project.root });
@@ -207,4 +210,66 @@ it("keeps a user's text inside the catalog's cell", async () => {
     "10000",
     "",
   ]);
+});
+
+describe("imported tools", () => {
+  const TOOL = "src/tools/pets-get-pet.ts";
+
+  async function imported() {
+    const id = {
+      name: "id",
+      in: "path",
+      required: true,
+      description: "Its id",
+      schema: { type: "string" },
+    };
+    const get = {
+      operationId: "getPet",
+      summary: "Get a pet",
+      parameters: [id],
+      responses: { 200: { description: "It" } },
+    };
+    const project = await withRuntime({
+      "api.json": {
+        openapi: "3.1.0",
+        info: { title: "Pets", version: "1" },
+        servers: [{ url: "https://pets.example" }],
+        paths: { "/pets/{id}": { get } },
+      },
+    });
+    await importApi({
+      source: "api.json",
+      service: "pets",
+      all: true,
+      cwd: project.root,
+    });
+    return project;
+  }
+
+  it("follow their description, and come back when deleted", async () => {
+    const project = await imported();
+    project.edit("api.json", "Get a pet", "Fetch one pet");
+    expect(await project.findings()).toEqual([`import-stale ${TOOL}:1`]);
+    await run(project);
+    expect(project.read(TOOL)).toContain("Fetch one pet");
+    const sound = project.snapshot();
+    for (const file of [TOOL, TOOL.replace(".ts", ".test.ts")]) {
+      project.delete(file);
+      expect((await run(project)).left.findings).toEqual([]);
+      expect(project.snapshot()).toEqual(sound);
+    }
+  });
+
+  it("keep an edit until forced, and are forgotten by remove", async () => {
+    const project = await imported();
+    project.edit(TOOL, "10_000", "5_000");
+    expect(await run(project)).toMatchObject({
+      changes: [],
+      left: { findings: [{ rule: "import-edited" }] },
+    });
+    expect((await run(project, { force: true })).left.findings).toEqual([]);
+    await remove("pets_get_pet", { force: true, cwd: project.root });
+    expect(project.read("agent-tools.json")).not.toContain("imports");
+    expect(await project.findings()).toEqual([]);
+  });
 });
