@@ -2,7 +2,15 @@ import type { Command } from "commander";
 import { invalid } from "../errors.js";
 
 // npm's own settings of these names, or ones that only answer its questions.
-const NPM_OWNS = new Set(["yes", "description", "json", "force", "timeout"]);
+const NPM_OWNS = new Set([
+  "yes",
+  "description",
+  "json",
+  "force",
+  "timeout",
+  "all",
+  "target",
+]);
 
 function withoutLeadingDashes(given: readonly string[]): string[] {
   return given.slice(given[0] === "--" ? 1 : 0);

@@ -1,20 +1,19 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ts } from "ts-morph";
+import { Modules } from "../check/modules.js";
 import type { Project } from "../project/project.js";
 
 /** The file behind each path alias that these files import, however indirectly. */
 export function aliasesFrom(
-  { root, draft, sources, tsconfig }: Project,
+  project: Project,
   entries: readonly string[],
 ): Record<string, string> {
+  const { root, tsconfig } = project;
+  const modules = new Modules(project);
   const aliases = new Map<string, string>();
   const reached = new Set(entries);
   for (const from of reached) {
-    const text = draft.read(from) ?? "";
-    const { importedFiles } = ts.preProcessFile(text, true, true);
-    for (const { fileName: specifier } of importedFiles) {
-      const path = sources.resolve(from, specifier);
+    for (const { specifier, target: path } of modules.links(from)) {
       if (path !== undefined) reached.add(path);
       if (specifier.startsWith(".")) continue;
       const file =

@@ -1,5 +1,9 @@
 import { cancelled } from "../errors.js";
 
+export const DEFAULT_TIMEOUT_MS = 20_000;
+// Timers overflow above this and fire at once.
+export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
 /** Settles as `work` does, unless the time runs out first. */
 export async function within<T>(
   ms: number,

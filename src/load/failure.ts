@@ -1,4 +1,4 @@
-import type { Definition } from "../project/existing-tools.js";
+import type { SourceTool } from "../check/tools.js";
 import type { ToolFacts } from "./contract.js";
 import type { ToolFile } from "./find.js";
 
@@ -13,9 +13,9 @@ export interface LoadFailure {
 
 function placeOf(
   file: string,
-  { name, call }: Definition,
+  { name, definition }: SourceTool,
 ): Pick<LoadFailure, "name" | "file" | "line"> {
-  return { name, file, line: call.getStartLineNumber() };
+  return { name, file, line: definition.call.getStartLineNumber() };
 }
 
 export function notLoaded(

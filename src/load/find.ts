@@ -1,33 +1,34 @@
-import { type Node, SyntaxKind } from "ts-morph";
-import { type Definition, definitionsIn } from "../project/existing-tools.js";
+import { type Node, type SourceFile, SyntaxKind } from "ts-morph";
+import { append, Modules } from "../check/modules.js";
+import { readTools, type SourceTool } from "../check/tools.js";
 import type { Project } from "../project/project.js";
 import { declaredName } from "../syntax/nodes.js";
-import { pathOf } from "../syntax/parse.js";
 
 export interface ToolFile {
   file: string;
-  definitions: Definition[];
+  definitions: SourceTool[];
   /** False when importing it could give no tool, and might start the app. */
   isWorthLoading: boolean;
 }
 
 /** The files that define tools, found without running anything. */
 export function findToolFiles(project: Project): ToolFile[] {
-  const { files, config, sources } = project;
-  const ships = new Set(files.production);
-  const tests = new Set(files.tests);
-  const candidates = files.typescript.filter(
-    (path) =>
-      ships.has(path) ||
-      (path.startsWith(`${config.toolsDir}/`) && !tests.has(path)),
-  );
-  return sources.matching(/\bdefineTool\b/, candidates).flatMap((source) => {
-    const definitions = definitionsIn(project, source);
-    const isWorthLoading = definitions.some(({ call }) => mayBeExported(call));
-    return definitions.length > 0
-      ? [{ file: pathOf(source), definitions, isWorthLoading }]
-      : [];
-  });
+  // A file that does not parse fails by itself, when it is loaded.
+  class Lenient extends Modules {
+    override parse(path: string): SourceFile {
+      return project.sources.get(path);
+    }
+  }
+  const byFile = new Map<string, SourceTool[]>();
+  for (const tool of readTools(project, new Lenient(project)))
+    append(byFile, tool.file, tool);
+  return [...byFile].map(([file, definitions]) => ({
+    file,
+    definitions,
+    isWorthLoading: definitions.some(({ definition }) =>
+      mayBeExported(definition.call),
+    ),
+  }));
 }
 
 function mayBeExported(call: Node): boolean {

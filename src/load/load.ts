@@ -1,25 +1,24 @@
 import type { Tool } from "../../references/types.js";
+import type { SourceTool } from "../check/tools.js";
 import { invalid, messageOf } from "../errors.js";
 import { assertInside } from "../plan/paths.js";
 import { CONFIG_FILE } from "../project/config.js";
-import type { Definition } from "../project/existing-tools.js";
 import type { Project } from "../project/project.js";
 import { quote } from "../text.js";
 import { aliasesFrom } from "./aliases.js";
 import type { LoadedFile, SchemaFacts } from "./contract.js";
-import { unlessCancelled, within } from "./deadline.js";
+import { DEFAULT_TIMEOUT_MS, unlessCancelled, within } from "./deadline.js";
 import { readEnvironment } from "./env.js";
 import { type LoadFailure, notExported, notLoaded } from "./failure.js";
 import type { ToolFile } from "./find.js";
 import { HostProcess } from "./host-process.js";
-import { DEFAULT_TIMEOUT_MS } from "./settings.js";
 import { standIn } from "./stand-in.js";
 
 export interface LoadedTool {
   tool: Tool;
   file: string;
-  /** Its source, unless its name is computed. */
-  definition: Definition | undefined;
+  /** Absent when its name is computed. */
+  source: SourceTool | undefined;
   /** What was written to standard output while its file loaded. */
   printed: string;
   examine(): Promise<SchemaFacts>;
@@ -61,7 +60,7 @@ export async function withTools<T>(
     within(loadTimeoutMs, load, () => {
       host.kill();
       throw new Error(
-        `It was still loading after ${loadTimeoutMs} ms (loadTimeoutMs in ${CONFIG_FILE}).`,
+        `It had not finished after ${loadTimeoutMs} ms (loadTimeoutMs in ${CONFIG_FILE}).`,
       );
     });
 
@@ -103,7 +102,7 @@ export async function withTools<T>(
           wantsData: purpose === "run",
         }),
         file,
-        definition: definitions.find(({ name }) => name === each.name),
+        source: definitions.find(({ name }) => name === each.name),
         printed,
         examine: () => inTime(host.ask("examine", file, index)),
       }));

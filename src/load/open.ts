@@ -26,10 +26,10 @@ export function openTools(
 /** What to tell the user of a tool that declares a context that nothing supplies. */
 export function contextWarning(
   { config }: Project,
-  { tool, definition }: LoadedTool,
+  { tool, source }: LoadedTool,
 ): string[] {
   const declares = /\bToolCall<\s*(?!unknown\b)\S/.test(
-    definition?.fields.getText() ?? "",
+    source?.definition.fields.getText() ?? "",
   );
   return declares && config.contextModule === undefined
     ? [

@@ -1,8 +1,6 @@
 import { z } from "zod";
-
-export const DEFAULT_TIMEOUT_MS = 20_000;
-// Timers overflow above this and fire at once.
-export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+import { TARGETS } from "../rules/definition/targets.js";
+import { DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS } from "./deadline.js";
 
 export const loadSettings = {
   contextModule: z
@@ -15,5 +13,9 @@ export const loadSettings = {
     .min(1)
     .max(MAX_TIMEOUT_MS)
     .describe(`How long one file may take to load (${DEFAULT_TIMEOUT_MS}).`)
+    .optional(),
+  targets: z
+    .array(z.enum(TARGETS))
+    .describe("The providers and clients whose limits audit applies.")
     .optional(),
 };

@@ -1,3 +1,4 @@
+import { UserError } from "../../errors.js";
 import { inert } from "../findings.js";
 
 /** Others' text with its lines and tabs, but unable to steer a terminal or CI. */
@@ -8,4 +9,14 @@ export function inertLines(text: string): string {
 /** Standard output is the result's, or the protocol's; all else goes here. */
 export function printNote(text: string): void {
   process.stderr.write(`${inertLines(text)}\n`);
+}
+
+/** For `catch`: these commands' errors quote what a server or a tool said. */
+export function throwInert(error: unknown): never {
+  if (!(error instanceof UserError)) throw error;
+  const { code, message, hint, exitCode } = error;
+  throw new UserError(
+    { code, message: inert(message), hint: inertLines(hint) },
+    exitCode,
+  );
 }

@@ -5,7 +5,7 @@ import { counted, inert } from "../findings.js";
 import { addCommonFlags, canPrompt, single, wholeNumber } from "../flags.js";
 import { takeInterrupt } from "../interrupt.js";
 import { paint, printJson, printLines } from "../print.js";
-import { inertLines, printNote } from "./notes.js";
+import { inertLines, printNote, throwInert } from "./notes.js";
 
 const EXAMPLES = `
 Examples:
@@ -46,7 +46,7 @@ async function runRun(name: string | undefined, flags: Flags): Promise<void> {
         printNote(`progress ${progress}${total ? `/${total}` : ""} ${message}`),
     },
   ).catch((error: unknown) => {
-    if (!signal.aborted) throw error;
+    if (!signal.aborted) throwInert(error);
     const hint = "A call that had started may have taken effect.";
     throw new UserError(
       { code: "cancelled", message: "Cancelled.", hint },

@@ -3,7 +3,7 @@ import type { ServeOptions } from "../../commands/serve.js";
 import { counted } from "../findings.js";
 import { single } from "../flags.js";
 import { takeInterrupt } from "../interrupt.js";
-import { printNote } from "./notes.js";
+import { printNote, throwInert } from "./notes.js";
 
 const EXAMPLES = `
 An MCP host starts this command and talks to it on standard input and output:
@@ -29,5 +29,5 @@ async function runServe(flags: ServeOptions): Promise<void> {
       if (process.stdin.isTTY)
         printNote("This command is for an MCP host to start. Ctrl-C stops it.");
     },
-  });
+  }).catch(throwInert);
 }

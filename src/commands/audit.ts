@@ -1,0 +1,106 @@
+import type { Listing } from "../audit/listing.js";
+import { invalid } from "../errors.js";
+import {
+  DEFAULT_TIMEOUT_MS,
+  MAX_TIMEOUT_MS,
+  unlessCancelled,
+} from "../load/deadline.js";
+import { Draft } from "../plan/draft.js";
+import { readConfig } from "../project/config.js";
+import { locate } from "../project/root.js";
+import { overBudget } from "../rules/definition/budget.js";
+import type { ListedTool } from "../rules/definition/definition.js";
+import { definitionRules } from "../rules/definition/index.js";
+import { sharedRules } from "../rules/definition/stricter.js";
+import type { Target } from "../rules/definition/targets.js";
+import { type FindingsResult, toFindingsResult } from "../rules/finding.js";
+import { silence } from "../rules/silence.js";
+import { applyRules } from "../rules/tool-rule.js";
+import { quote } from "../text.js";
+
+export interface AuditOptions {
+  /** A saved `tools/list`. */
+  file?: string | undefined;
+  /** The words that start a stdio server. */
+  command?: string[] | undefined;
+  /** Default: the config's `targets`. */
+  targets?: Target[] | undefined;
+  timeout?: number | undefined;
+  strict?: boolean | undefined;
+  cwd?: string | undefined;
+}
+
+export interface AuditOutcome extends FindingsResult {
+  tools: ListedTool[];
+  isPartial: boolean;
+  root: string;
+}
+
+export async function audit(
+  options: AuditOptions,
+  signal: AbortSignal,
+): Promise<AuditOutcome> {
+  const { cwd, root } = locate(options.cwd);
+  const draft = new Draft(root);
+  const config = readConfig(draft);
+  const listing = await list(options, cwd, signal);
+  const { tools, serverName, isPartial = false } = listing;
+  const audience = {
+    targets: options.targets ?? config.targets ?? [],
+    serverName,
+  };
+  const rules = [...sharedRules(audience), ...definitionRules(audience)];
+  const findings = silence(
+    [
+      ...listing.findings,
+      ...applyRules(rules, tools, { advice: true }),
+      ...overBudget(tools, audience),
+    ],
+    { rules, settings: config.rules, read: (file) => draft.read(file) },
+  );
+  return { ...toFindingsResult(findings, options), tools, isPartial, root };
+}
+
+// Each subject has a heavy library of its own.
+async function list(
+  { file, command = [], timeout }: AuditOptions,
+  cwd: string,
+  signal: AbortSignal,
+): Promise<Listing> {
+  const [program] = command;
+  if (program === undefined && timeout !== undefined) {
+    throw invalid(
+      "invalid_option",
+      "--timeout is for a server, and none was given.",
+      "Put the server's command after --, or leave --timeout out.",
+    );
+  }
+  if (program !== undefined && file !== undefined) {
+    throw invalid(
+      "contradictory_flags",
+      `--file contradicts the command ${quote(program)}.`,
+      "Audit one of them at a time.",
+    );
+  }
+  if (file !== undefined) {
+    const { listFile } = await import("../audit/from-file.js");
+    return unlessCancelled(signal, listFile(file, cwd));
+  }
+  if (program === undefined)
+    return (await import("../audit/from-project.js")).listProject(cwd, signal);
+
+  const timeoutMs = timeout ?? DEFAULT_TIMEOUT_MS;
+  if (program === "" || timeoutMs < 1 || timeoutMs > MAX_TIMEOUT_MS) {
+    throw invalid(
+      "invalid_option",
+      program
+        ? `--timeout got ${timeoutMs}.`
+        : "The server's command is empty.",
+      program
+        ? `Give 1 to ${MAX_TIMEOUT_MS} milliseconds.`
+        : "Put it after --.",
+    );
+  }
+  const { listServer } = await import("../audit/from-server.js");
+  return listServer(command, { cwd, timeoutMs, signal });
+}
