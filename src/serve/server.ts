@@ -1,10 +1,8 @@
 import { McpServer } from "@modelcontextprotocol/server";
-import {
-  serveStdio,
-  StdioServerTransport,
-} from "@modelcontextprotocol/server/stdio";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { registerMcpTool } from "../../references/mcp.v2.js";
 import type { Tool } from "../../references/types.js";
+import { DrainingTransport } from "./transport.js";
 
 export interface ServerOptions {
   name: string;
@@ -38,18 +36,10 @@ export function startServer(
     }
     return server;
   };
-  const transport = new StdioServerTransport();
+  const transport = new DrainingTransport();
   const { close } = serveStdio(createServer, {
     transport,
     onerror: ({ message }) => onNote(message),
   });
-  // The transport closes when its input ends, and also when its output breaks.
-  const closed = new Promise<void>((done) => {
-    const { onclose } = transport;
-    transport.onclose = () => {
-      onclose?.();
-      done();
-    };
-  });
-  return { closed, close };
+  return { closed: transport.closed, close };
 }

@@ -131,9 +131,11 @@ describe("serve", () => {
     expect(
       await ask("tools/call", { name: "shop_delete_order" }),
     ).toHaveProperty("error");
-    const { result } = await ask("tools/call", { name: "shop_get_count" });
+    const exit = once(child, "exit");
+    const last = ask("tools/call", { name: "shop_get_count" });
     child.stdin.end();
-    expect(await once(child, "exit")).toEqual([0, null]);
+    const { result } = await last;
+    expect(await exit).toEqual([0, null]);
     expect(isRunning(result.structuredContent.pid)).toBe(false);
   });
 });

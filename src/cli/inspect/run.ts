@@ -67,7 +67,7 @@ const LAYERS = {
   input: "the input schema",
   validate: "validateInput",
   permission: "checkPermissions",
-  call: "call",
+  call: "call()",
   output: "the output check",
 };
 
