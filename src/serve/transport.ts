@@ -26,7 +26,8 @@ export class DrainingTransport extends StdioServerTransport {
   override async start(): Promise<void> {
     const { onmessage } = this;
     this.onmessage = (message) => {
-      if ("method" in message && "id" in message) this.#unanswered.add(message.id);
+      if ("method" in message && "id" in message)
+        this.#unanswered.add(message.id);
       onmessage?.(message);
     };
     await super.start();
@@ -35,7 +36,10 @@ export class DrainingTransport extends StdioServerTransport {
       setTimeout(() => this.#input.end(), DRAIN_MS).unref();
       setImmediate(() => this.#endIfDrained());
     };
-    process.stdin.on("end", drain).on("error", drain).pipe(this.#input, { end: false });
+    process.stdin
+      .on("end", drain)
+      .on("error", drain)
+      .pipe(this.#input, { end: false });
   }
 
   override async send(message: JSONRPCMessage): Promise<void> {
