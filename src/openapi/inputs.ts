@@ -19,7 +19,7 @@ export interface Inputs extends Tidied {
 }
 
 // A model reads the whole schema on every turn, so deep models are cut.
-const BUDGET = 400;
+const BUDGET = 1500;
 // The client sets these, or they would let an argument choose the host or the method.
 const OWN_HEADERS =
   /^(accept|accept-encoding|connection|content-length|content-type|cookie|expect|forwarded|host|keep-alive|transfer-encoding|upgrade|x-forwarded-\w+|x-(http-)?method(-override)?|x-(original|rewrite)-url)$/i;

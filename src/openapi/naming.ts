@@ -57,9 +57,16 @@ function phraseOf({ operationId = "", method, path }: Operation): string[] {
   const isFirst =
     own[0] === usual ||
     (main !== undefined && asVerb(own[0] ?? "")?.isAlsoNoun === false);
-  const at = isFirst
-    ? 0
-    : own.findIndex((word) => word === main?.word && asVerb(word));
+  // A write's id starts with its verb, even one that we do not know.
+  const startsWithVerb =
+    /^P/.test(method) &&
+    main?.isAlsoNoun !== false &&
+    own.length + parts.length > 1 &&
+    /^[a-z]/.test(own[0] ?? "");
+  const at =
+    isFirst || startsWithVerb
+      ? 0
+      : own.findIndex((word) => word === main?.word && asVerb(word));
   const resource = [
     ...parts.flat(),
     ...own.filter((_word, index) => index !== at),

@@ -4,7 +4,9 @@ import { hasType, type SchemaNode } from "./node.js";
 
 export type Report = (loss: string) => void;
 
-const CHECKED = /^(date|date-time|duration|email|uri|ipv4|ipv6)$/;
+// The standard formats that zod has no equal of. Any other is only a label.
+const UNCHECKED =
+  /^(time|(idn-)?hostname|idn-email|iri|[iu]ri-reference|uri-template|(relative-)?json-pointer|regex)$/;
 // They say how a value is stored or shown, not which values fit.
 const HINTS = /^(u?int\d*|float|double|password|binary|string)$/;
 // JSON Schema's "uuid" is any 8-4-4-4-12 digits, which zod calls a GUID.
@@ -18,7 +20,7 @@ export function tidyString(node: SchemaNode, report: Report): JsonSchema {
   const { minLength, maxLength } = node;
   let { format, pattern } = node;
   if (format !== undefined && HINTS.test(format)) format = undefined;
-  if (format !== undefined && !CHECKED.test(format) && !RENAMED.has(format))
+  if (format !== undefined && UNCHECKED.test(format))
     report(
       `the format ${quote(format)} is shown to the model, but not checked`,
     );
