@@ -51,12 +51,16 @@ export async function invoke<Context, Request>(
       conversation: (await resolve(conversation, request)) ?? call.conversation,
       maxWaitMs: options?.maxWaitMs,
     });
-    if (result.ok || !("cause" in result)) return result;
+    if (result.ok || !("cause" in result)) {
+      return result;
+    }
     const { cause, ...failure } = result;
     report(cause);
     return failure;
   } catch (error) {
-    if (call.signal?.aborted || isInterrupt?.(error)) throw error;
+    if (call.signal?.aborted || isInterrupt?.(error)) {
+      throw error;
+    }
     report(error);
     const advice = tool.isReadOnly
       ? "Tell the user."

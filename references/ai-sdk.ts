@@ -73,7 +73,9 @@ function toModelOutput(given: Output | { output: Output }): object {
   // AI SDK 5 passes the output bare, and has another name for an image.
   const isWrapped = typeof given === "object" && "output" in given;
   const output = isWrapped ? given.output : given;
-  if (typeof output === "string") return { type: "text", value: output };
+  if (typeof output === "string") {
+    return { type: "text", value: output };
+  }
   const images = output.images.map(({ data, mimeType }) => ({
     type: isWrapped ? "image-data" : "media",
     data,

@@ -42,7 +42,9 @@ export function toAnthropic<Context>(
         const room = tool.maxResultChars - ERROR_PREFIX.length;
         throw new Error(capMessage(result.message, room));
       }
-      if (!result.images?.length) return result.text;
+      if (!result.images?.length) {
+        return result.text;
+      }
       return [
         { type: "text", text: result.text },
         ...result.images.map(({ data, mimeType }) => ({

@@ -9,7 +9,9 @@ interface Segmenting {
 
 /** The start of `text`, at most `max` long, with no character split. */
 export function clip(text: string, max: number): string {
-  if (text.length <= max) return text;
+  if (text.length <= max) {
+    return text;
+  }
   const end = Math.max(0, max);
   const { Segmenter } = Intl as unknown as Segmenting;
   const characters = new Segmenter().segment(text.slice(0, end + 2));
@@ -18,8 +20,12 @@ export function clip(text: string, max: number): string {
 
 export function toJson(value: unknown): string {
   return JSON.stringify(value, (_key, item: unknown) => {
-    if (typeof item === "bigint") return item.toString();
-    if (item instanceof Map) return Object.fromEntries(item);
+    if (typeof item === "bigint") {
+      return item.toString();
+    }
+    if (item instanceof Map) {
+      return Object.fromEntries(item);
+    }
     return item instanceof Set ? Array.from(item) : item;
   });
 }
@@ -31,7 +37,9 @@ export function preview(value: unknown): string {
 }
 
 export function capText(text: string, max: number, notice: string): string {
-  if (text.length <= max) return text;
+  if (text.length <= max) {
+    return text;
+  }
   const ending = `\n[${notice}]`;
   return clip(clip(text, max - ending.length) + ending, max);
 }
@@ -63,12 +71,17 @@ export function largest(
 ): number {
   let low = 0;
   let high = 1;
-  while (high <= limit && fits(high)) [low, high] = [high, high * 2];
+  while (high <= limit && fits(high)) {
+    [low, high] = [high, high * 2];
+  }
   high = Math.min(high, limit + 1);
   while (high - low > 1) {
     const middle = Math.floor((low + high) / 2);
-    if (fits(middle)) low = middle;
-    else high = middle;
+    if (fits(middle)) {
+      low = middle;
+    } else {
+      high = middle;
+    }
   }
   return low;
 }

@@ -40,7 +40,9 @@ export function toClaudeAgent<Context>(
         signal: request.signal,
         callId: request.requestId?.toString(),
         onProgress(update) {
-          if (progressToken === undefined) return;
+          if (progressToken === undefined) {
+            return;
+          }
           const params = { ...update, progressToken };
           request
             .sendNotification?.({ method: "notifications/progress", params })

@@ -19,7 +19,9 @@ export async function parseInput(
     ({ path, known }) =>
       `- ${path}: unknown key. Known keys: ${known.join(", ") || "none"}.`,
   );
-  if (parsed.success && problems.length === 0) return parsed.data as JsonObject;
+  if (parsed.success && problems.length === 0) {
+    return parsed.data as JsonObject;
+  }
 
   for (const issue of parsed.error?.issues ?? []) {
     problems.push(describeIssue(issue, value));

@@ -50,7 +50,9 @@ export function toLangChain<Context>(
         error instanceof Error &&
         /Interrupt$|^ParentCommand$|^GraphDrained$/.test(error.name),
     });
-    if (!callId) return result.ok === false ? result.message : result.text;
+    if (!callId) {
+      return result.ok === false ? result.message : result.text;
+    }
     return new ToolMessage({
       name: tool.name,
       tool_call_id: callId,
@@ -86,7 +88,9 @@ function approverFor(request: Request): RunOptions["approve"] {
   const { interrupt, toolCall, configurable } = request;
   const { __pregel_checkpointer: checkpointer } = configurable ?? {};
   const toolCallId = toolCall?.id;
-  if (!interrupt || !checkpointer || !toolCallId) return undefined;
+  if (!interrupt || !checkpointer || !toolCallId) {
+    return undefined;
+  }
   return ({ name }, input) => {
     const question = `Allow the destructive tool ${name} to run? Resume with { toolCallId, approved }.`;
     // A resumed node replays its answers by position, so one meant for another
@@ -94,15 +98,21 @@ function approverFor(request: Request): RunOptions["approve"] {
     for (let replayed = 0; replayed < MAX_ANSWERS; replayed++) {
       const answer = interrupt({ question, toolName: name, toolCallId, input });
       const { toolCallId: id, approved } = (answer ?? {}) as JsonObject;
-      if (id === toolCallId) return approved === true;
+      if (id === toolCallId) {
+        return approved === true;
+      }
     }
     return false;
   };
 }
 
 function contentOf(result: ToolResult): ToolMessage["content"] {
-  if (result.ok === false) return result.message;
-  if (!result.images?.length) return result.text;
+  if (result.ok === false) {
+    return result.message;
+  }
+  if (!result.images?.length) {
+    return result.text;
+  }
   return [
     { type: "text", text: result.text },
     ...result.images.map(({ data, mimeType }) => ({

@@ -6,12 +6,16 @@ export function markdown(
   data: unknown,
   { response_format }: JsonObject,
 ): string | undefined {
-  if (response_format === "json") return undefined;
+  if (response_format === "json") {
+    return undefined;
+  }
   return lines(JSON.parse(toJson(data)), "").join("\n");
 }
 
 function lines(value: unknown, indent: string): string[] {
-  if (!hasEntries(value)) return [inline(value, indent)];
+  if (!hasEntries(value)) {
+    return [inline(value, indent)];
+  }
   return Object.entries(value).flatMap(([key, item]) => {
     const marker = Array.isArray(value) ? `${Number(key) + 1}.` : "-";
     const label = Array.isArray(value) ? "" : ` **${escapeText(key)}**:`;

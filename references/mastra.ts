@@ -37,8 +37,9 @@ export function toMastra<Context>(
     const answer = answerIn(request);
     let question: JsonObject | undefined;
     const ask = (_tool: AnyTool, parsed: unknown): boolean => {
-      if (answer === "unasked")
+      if (answer === "unasked") {
         question = { toolName: tool.name, toolCallId, input: parsed };
+      }
       return answer === "yes";
     };
 
@@ -50,8 +51,13 @@ export function toMastra<Context>(
       approve: agent?.suspend && ask,
       onProgress: (update) => void writer?.write(update).catch(() => undefined),
     });
-    if (question) return void (await agent?.suspend(question));
-    if (result.ok === false) return { error: result.message };
+    if (question) {
+      await agent?.suspend(question);
+      return undefined;
+    }
+    if (result.ok === false) {
+      return { error: result.message };
+    }
     const { text, images } = result;
     return images?.length ? { text, images } : text;
   }
@@ -76,7 +82,9 @@ export function toMastra<Context>(
  * after this very call was suspended, and a call that brings it never is.
  */
 function answerIn({ agent }: Request): "yes" | "no" | "unasked" {
-  if (agent?.resumeData == null) return "unasked";
+  if (agent?.resumeData == null) {
+    return "unasked";
+  }
   const { approved } = agent.resumeData as JsonObject;
   const { toolCallId } = (agent as Suspended).suspendPayload ?? {};
   return approved === true && toolCallId === agent.toolCallId ? "yes" : "no";
@@ -84,8 +92,12 @@ function answerIn({ agent }: Request): "yes" | "no" | "unasked" {
 
 function toModelOutput(given: unknown): object {
   const output = given as Output;
-  if (typeof output === "string") return { type: "text", value: output };
-  if ("error" in output) return { type: "error-text", value: output.error };
+  if (typeof output === "string") {
+    return { type: "text", value: output };
+  }
+  if ("error" in output) {
+    return { type: "error-text", value: output.error };
+  }
   const images = output.images.map(({ data, mimeType }) => ({
     type: "media",
     data,

@@ -49,9 +49,13 @@ export function toMcpResult(
     { type: "text", text: result.text },
     ...(result.images ?? []),
   ];
-  if (!hasOutputSchema) return { content };
+  if (!hasOutputSchema) {
+    return { content };
+  }
   // A cut result cannot match the schema, and only errors are excused from it.
-  if (result.truncated) return { content, isError: true };
+  if (result.truncated) {
+    return { content, isError: true };
+  }
   return { content, structuredContent: JSON.parse(result.text) as JsonObject };
 }
 

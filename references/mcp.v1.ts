@@ -47,7 +47,9 @@ export function registerMcpTool<Context>(
         request.requestInfo && !request.sessionId ? undefined : server,
       approve: canAsk ? ask : undefined,
       onProgress(update) {
-        if (progressToken === undefined) return;
+        if (progressToken === undefined) {
+          return;
+        }
         const params = { ...update, progressToken };
         request
           .sendNotification({ method: "notifications/progress", params })

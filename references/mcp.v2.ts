@@ -30,7 +30,9 @@ export function registerMcpTool<Context>(
     let question: ReturnType<typeof inputRequired> | undefined;
     const ask = (_tool: AnyTool, parsed: unknown): boolean => {
       const answer = inputResponse(inputResponses, "approval");
-      if (answer.kind === "elicit") return answer.action === "accept";
+      if (answer.kind === "elicit") {
+        return answer.action === "accept";
+      }
       const approval = inputRequired.elicit(approvalForm(tool, parsed));
       question = inputRequired({ inputRequests: { approval } });
       return false;
@@ -44,7 +46,9 @@ export function registerMcpTool<Context>(
       conversation: request.http && !request.sessionId ? undefined : server,
       approve: canAsk(server, request) ? ask : undefined,
       onProgress(update) {
-        if (progressToken === undefined) return;
+        if (progressToken === undefined) {
+          return;
+        }
         const params = { ...update, progressToken };
         notify({ method: "notifications/progress", params }).catch(
           () => undefined,

@@ -71,7 +71,9 @@ export function toOpenAIAgents<Context, AppContext = unknown>(
 }
 
 function outputOf({ text, images }: Success): unknown {
-  if (!images?.length) return text;
+  if (!images?.length) {
+    return text;
+  }
   const parts = [
     { type: "text", text },
     ...images.map(({ data, mimeType }) => ({

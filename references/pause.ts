@@ -11,8 +11,9 @@ export async function shouldPause<Context, Request>(
   options: AdapterOptions<Context, Request> | undefined,
   call: Pick<FrameworkCall<Request>, "request" | "callId" | "conversation">,
 ): Promise<boolean> {
-  if (!tool.isDestructive || options?.approve || options?.approval)
+  if (!tool.isDestructive || options?.approve || options?.approval) {
     return false;
+  }
   // With no approver, this stops short of `call`. The real run reports errors.
   const quiet = { ...options, onError: () => undefined };
   const result = await invoke(tool, rawArguments, quiet, call);

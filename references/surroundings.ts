@@ -45,10 +45,15 @@ function pickEnv(
   for (const declared of names) {
     const name = declared.replace(/\?$/, "");
     const value = configured?.[name] || ambient[name];
-    if (value) env[name] = value;
-    else if (name === declared) missing.push(name);
+    if (value) {
+      env[name] = value;
+    } else if (name === declared) {
+      missing.push(name);
+    }
   }
-  if (missing.length === 0) return env;
+  if (missing.length === 0) {
+    return env;
+  }
   throw new Refusal(
     "call",
     "missing_env",

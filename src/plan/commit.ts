@@ -18,6 +18,8 @@ export async function commit<T extends object>(
     const draft = new Draft(root);
     const planned = { ...(await plan(draft)), changes: draft.changes() };
     // Lets a Ctrl-C that came during planning be seen before the first write.
+    // One turn of the event loop may skip the phase that delivers signals.
+    await setImmediate();
     await setImmediate();
     if (!dryRun) apply(root, planned.changes);
     return planned;

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, relative } from "node:path";
+import bundled from "prettier/package.json" with { type: "json" };
 import { invalid, messageOf } from "../errors.js";
 import type { FormatOptions } from "../render/style.js";
 import type { Basics } from "./basics.js";
@@ -42,7 +43,7 @@ export async function readFormatter(
     hasConfig || find(/^\.editorconfig$/)
       ? await prettierConfig(file)
       : undefined;
-  const own = usesPrettier && !biome ? await ownPrettier(project) : undefined;
+  const own = usesPrettier && !biome ? ownPrettier(project) : undefined;
   if (hasConfig && configured)
     return { options: { ...own, ...configured }, isEnforced: true };
 
@@ -56,11 +57,11 @@ export async function readFormatter(
 }
 
 /** Releases differ in their defaults and line breaks, and CI runs the project's. */
-async function ownPrettier({ packages, root }: Basics): Promise<FormatOptions> {
-  const { version } = await import("prettier/standalone");
+function ownPrettier({ packages, root }: Basics): FormatOptions {
   const minor = (text: string | undefined): string | undefined =>
     text?.split(".", 2).join(".");
-  if (minor(packages.installed("prettier")) === minor(version)) return {};
+  if (minor(packages.installed("prettier")) === minor(bundled.version))
+    return {};
   try {
     const own = createRequire(join(root, "package.json"))("prettier") as {
       format: FormatOptions["formatWith"];

@@ -5,6 +5,7 @@ import { Node, type ObjectLiteralExpression, SyntaxKind } from "ts-morph";
 import { toProjectPath } from "../plan/paths.js";
 import type { TestRunner } from "../render/style.js";
 import { holderOf, keyOf, propertyOf, valueOf } from "../syntax/nodes.js";
+import { pathOf } from "../syntax/parse.js";
 import type { Project } from "./project.js";
 import { foldersUp } from "./root.js";
 import { testScripts } from "./test-runner.js";
@@ -16,6 +17,8 @@ export interface TestScope {
   finds(path: string): boolean;
   /** Whether `./x.js` in an import reaches `x.ts`. */
   resolvesJs: boolean;
+  /** A jest config's `moduleNameMapper`, where it maps such imports one by one. */
+  mapper?: ObjectLiteralExpression | undefined;
 }
 
 const ANY_TEST = "**/*.{test,spec}.ts";
@@ -109,10 +112,10 @@ function jestScope(project: Project): TestScope {
     path === undefined
       ? JSON.stringify(project.packages.manifest.jest ?? {})
       : (project.draft.read(path) ?? "");
-  const file = project.sources.parser.parse(
-    "jest.ts",
-    path?.endsWith(".json") === false ? text : `(${text})`,
-  );
+  const file =
+    path?.endsWith(".json") === false
+      ? project.sources.get(path)
+      : project.sources.parser.parse("jest.json.ts", `(${text})`);
   const config = file.getFirstDescendantByKind(
     SyntaxKind.ObjectLiteralExpression,
   );
@@ -131,6 +134,8 @@ function jestScope(project: Project): TestScope {
   const roots = (read("roots").length > 0 ? read("roots") : ["<rootDir>"]).map(
     place,
   );
+  const mapping = holding("moduleNameMapper");
+  const mapper = mapping && propertyOf(mapping, "moduleNameMapper");
   const patterns = read("testRegex").map((source) => new RegExp(source));
   const named = scopeOf(
     read("testMatch").length > 0 ? read("testMatch").map(place) : [ANY_TEST],
@@ -146,6 +151,10 @@ function jestScope(project: Project): TestScope {
       (patterns.length > 0
         ? patterns.some((pattern) => pattern.test(`/${test}`))
         : named.finds(test)),
+    mapper:
+      pathOf(file) === path && mapper?.getText().includes(".js$")
+        ? mapper.asKind(SyntaxKind.ObjectLiteralExpression)
+        : undefined,
     // Jest needs a mapper that strips ".js" from any relative import, or a resolver.
     resolvesJs: /\.[*+]\)\\+\.js\$|\bresolver\b/.test(text),
   };

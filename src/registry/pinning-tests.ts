@@ -1,6 +1,6 @@
 import { Node, SyntaxKind } from "ts-morph";
 import type { Project } from "../project/project.js";
-import { lastName, stringOf } from "../syntax/nodes.js";
+import { lastName } from "../syntax/nodes.js";
 
 const COUNTS =
   /^(toHaveLength|toBe|toEqual|toHaveBeenCalledTimes|(strict)?[eE]qual)$/;
@@ -22,20 +22,21 @@ export function findPinningTests(
         .filter((list) => {
           const listed = list
             .getElements()
-            .filter((each) => names.has(stringOf(each) ?? ""));
+            .filter((each) =>
+              names.has(project.sources.trace.string(each) ?? ""),
+            );
+          if (listed.length < Math.min(2, names.size) || listed.length === 0)
+            return false;
           const statement =
             list.getFirstAncestor(Node.isStatement)?.getText() ?? "";
-          const isExact =
-            /\.(to(Strict)?Equal|deep(Strict)?Equal)\(/.test(statement) &&
-            !/arrayContaining/.test(statement);
-          const isOfTools =
-            /expect\([^)]*tool|names/i.test(statement) &&
-            Node.isCallExpression(list.getParent());
+          if (statement.includes("arrayContaining")) return false;
+          const isCompared = /\.(to(Strict)?Equal|deep(Strict)?Equal)\(/.test(
+            statement,
+          );
+          // A whole list kept in a constant is compared somewhere else.
           return (
-            listed.length > 0 &&
-            (listed.length === names.size
-              ? isExact || listed.length > 1
-              : isExact && isOfTools)
+            (isCompared && /^[^[{]*(tool|name)/i.test(statement)) ||
+            (listed.length === names.size && listed.length > 1)
           );
         });
       const numbers = file

@@ -7,10 +7,15 @@ import {
   VITEST_RUNNER,
 } from "../project/test-runner.js";
 import { readTestScope } from "../project/test-scope.js";
+import { styleAt } from "../registry/insert-entries.js";
+import { insertInList } from "../registry/insert-list.js";
+import { applyEdits } from "../registry/splice.js";
 import { renderTest } from "../render/test.js";
 import type { ToolSpec } from "../spec/tool-spec.js";
 import type { Setting } from "./setting.js";
 import { type WrittenTool, writeOwn } from "./write-tool.js";
+
+const JS_MAPPING = String.raw`"^(\\.{1,2}/.*)\\.js$": "$1"`;
 
 export interface Testing {
   runner: Runner;
@@ -37,11 +42,22 @@ export function readTesting({
     return undefined;
   }
   const scope = readTestScope(project, runner.id);
-  if (style.importExtension === ".js" && !scope.resolvesJs && !options.test) {
-    warnings.push(
-      String.raw`No test was written: jest cannot resolve the tool's ".js" imports, which also breaks any test that loads the registry. Add "^(\\.{1,2}/.*)\\.js$": "$1" to its moduleNameMapper, then run this again with --test.`,
-    );
-    return undefined;
+  if (style.importExtension === ".js" && !scope.resolvesJs) {
+    // Without the mapping, every test that loads the registry would break too.
+    if (scope.mapper) {
+      const { format } = styleAt(scope.mapper, style);
+      const code = format.singleQuote
+        ? JS_MAPPING.replaceAll('"', "'")
+        : JS_MAPPING;
+      applyEdits(project, [
+        insertInList(scope.mapper, [{ code, sortKey: "~" }], format),
+      ]);
+    } else if (!options.test) {
+      warnings.push(
+        `No test was written: jest cannot resolve the tool's ".js" imports, in any test. Add ${JS_MAPPING} to its moduleNameMapper, then run this again.`,
+      );
+      return undefined;
+    }
   }
   return { runner, pathFor: testPlacer(project, layout, scope) };
 }

@@ -197,3 +197,14 @@ it.each([
     message: expect.stringMatching(message),
   });
 });
+
+it("lets the project's own release of prettier do the formatting", async () => {
+  const project = makeFolder({
+    "package.json": { devDependencies: { prettier: "2" } },
+    "node_modules/prettier/package.json": { version: "2.8.8" },
+    "node_modules/prettier/index.js":
+      'exports.format = (code) => code.replace("isReadOnly:", "isReadOnly  :");',
+  });
+  await addTo(project, "shop_get_order", { register: false });
+  expect(project.read(TOOL)).toContain("isReadOnly  : true");
+});

@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { expect, it } from "vitest";
 import { addTo } from "../support/add.js";
 import { makeProject, node } from "../support/project.js";
@@ -125,3 +126,22 @@ it.each([
     });
   },
 );
+
+it("completes a jest config that maps .js imports one by one", async () => {
+  const config = String.raw`module.exports = { moduleNameMapper: { '^(.+)/auth\\.js$': '$1/auth.ts' } };`;
+  const { project, file } = await testFor(
+    { ...withScript("jest"), "jest.config.cjs": config },
+    null,
+  );
+  expect(file).toBeDefined();
+  const [, [pattern, target]] = Object.entries(
+    createRequire(import.meta.url)(project.path("jest.config.cjs"))
+      .moduleNameMapper,
+  );
+  expect("./agent-tool/run.js".replace(new RegExp(pattern), target)).toBe(
+    "./agent-tool/run",
+  );
+  expect((await addTo(project, "shop_get_user")).paths).not.toContain(
+    "jest.config.cjs",
+  );
+});
