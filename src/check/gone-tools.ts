@@ -4,6 +4,7 @@ import { entryAround } from "../registry/remove-entry.js";
 import { namesIn, referencesIn } from "../registry/remove-imports.js";
 import { PROJECT_RULES, RUN_SYNC } from "../rules/project.js";
 import { report } from "../rules/rule.js";
+import { CASES } from "../spec/name.js";
 import { keyOf } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { quote } from "../text.js";
@@ -18,7 +19,8 @@ import type { Fault, Survey } from "./survey.js";
 import type { SourceTool } from "./tools.js";
 
 export type GoneRepair =
-  { statement: LinkStatement; movedTo: SourceTool } | { doomed: Node[] };
+  | { statement: LinkStatement; movedTo: SourceTool }
+  | { doomed: Node[]; names: string[] };
 
 /** Imports of tool files that were deleted, or moved without their imports. */
 export function goneTools(
@@ -41,6 +43,14 @@ export function goneTools(
       append(readers, declarationOf(name), name);
   }
   const byIdentifier = new Map(tools.map((tool) => [tool.identifier, tool]));
+
+  const live = new Set(tools.map(({ name }) => name));
+  // With the file gone, only its export still tells what the tool was called.
+  const deadNames = (imported: Node[]): string[] =>
+    imported
+      .flatMap((each) => /^(.+)Tool$/.exec(keyOf(each) ?? "")?.[1] ?? [])
+      .map(CASES.snake)
+      .filter((name) => name.includes("_") && !live.has(name));
 
   return statements.flatMap(([link, statement]): Fault<GoneRepair>[] => {
     const names = namesIn(statement);
@@ -70,7 +80,7 @@ export function goneTools(
           ]
         : canDrop
           ? [
-              { doomed: [statement, ...doomed] },
+              { doomed: [statement, ...doomed], names: deadNames(names) },
               `Restore the file. If it is meant to be gone: ${RUN_SYNC}.`,
             ]
           : [undefined, "Restore the file, or remove the import and its uses."];

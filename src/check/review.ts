@@ -14,7 +14,9 @@ import { brokenLinks } from "./broken-links.js";
 import { type CatalogRepair, staleCatalog } from "./catalog.js";
 import { asDrafted } from "./drafted.js";
 import { type GoneRepair, goneTools } from "./gone-tools.js";
-import { registeredTwice, unregistered } from "./registration.js";
+import { forImported } from "./imported.js";
+import { registeredTwice } from "./registered-twice.js";
+import { halfRegistered, unregistered } from "./registration.js";
 import {
   changedRuntime,
   findRuntime,
@@ -91,12 +93,17 @@ export async function review(
     ]),
     gone: note(gone),
     doubled: note(registeredTwice(found)),
-    unregistered: note(unregistered(found, moved)),
+    unregistered: note([
+      ...unregistered(found, moved),
+      ...halfRegistered(found),
+    ]),
     untested: note(untested(found)),
     catalog: note(staleCatalog(project, tools)),
   };
   const others = audible([
-    ...applyRules([...SHARED_RULES, ...SOURCE_RULES], tools, { advice: false }),
+    ...applyRules([...SHARED_RULES, ...SOURCE_RULES], tools, {
+      advice: false,
+    }).flatMap((each) => forImported(project, each)),
     ...stdoutWrites(found),
     ...(await refreshImports(asDrafted(project), { reportOnly: true })),
   ]);

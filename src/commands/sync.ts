@@ -35,9 +35,7 @@ export function sync(options: SyncOptions): Promise<SyncOutcome> {
       force,
     );
     const { runtime, catalog, unregistered, untested } = found.repairs;
-    pruneRegistry(project, found.repairs);
-
-    const warnings: string[] = [];
+    const warnings = pruneRegistry(project, found.repairs);
     const withheld: Change[] = [];
     if (runtime.length + untested.length > 0) {
       const setting = await readSetting(project, { register: false, force });

@@ -6,11 +6,17 @@ import { namePattern, namingMembers } from "../registry/remove-names.js";
 import { words } from "../spec/name.js";
 import { keyOf } from "../syntax/nodes.js";
 
+export interface NameSearch extends Pick<Survey, "project" | "modules"> {
+  /** The files that register the tool. */
+  registries: string[];
+  tidy?: Tidy;
+}
+
 /** Takes a name out of the lists and tables of tools, and says where it remains. */
 export function removeName(
-  found: Survey & { tidy: Tidy; registries: string[] },
+  found: NameSearch,
   name: string,
-  ownFile: string,
+  ownFile?: string,
 ): string[] {
   const { project, modules, tidy, registries } = found;
   // Code may also reach the name through a table, under a key in any case.
@@ -35,7 +41,7 @@ export function removeName(
 }
 
 /** Whether code still reads a table's member, as in `Names.STOCK_GET_PRICE`. */
-function isRead({ modules }: Survey, member: Node): boolean {
+function isRead({ modules }: NameSearch, member: Node): boolean {
   const key = keyOf(member);
   if (key === undefined || Node.isExpression(member)) return false;
   return modules.shipped

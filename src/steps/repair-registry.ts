@@ -1,21 +1,24 @@
+import { Modules } from "../check/modules.js";
 import type { Review } from "../check/review.js";
-import { entryOf, type SourceTool } from "../check/tools.js";
+import { entryOf, labelOf, type SourceTool } from "../check/tools.js";
 import { EXIT, UserError } from "../errors.js";
 import type { Project } from "../project/project.js";
-import { removalOf } from "../registry/remove.js";
+import { removalOf, removeNodes } from "../registry/remove.js";
+import { namingMembers } from "../registry/remove-names.js";
 import { applyEdits, type Edit } from "../registry/splice.js";
 import { literal } from "../render/literal.js";
 import { specifier } from "../render/specifier.js";
 import { pathOf } from "../syntax/parse.js";
 import { registerTools } from "./register-tools.js";
+import { removeName } from "./remove-name.js";
 import { setConfig } from "./set-config.js";
 import { readSetting } from "./setting.js";
 
-/** Drops repeated entries and those of deleted tools, and follows moved ones. */
+/** Drops repeated entries and those of deleted tools, and follows moved ones. Returns notes. */
 export function pruneRegistry(
   project: Project,
   { gone, doubled }: Review["repairs"],
-): void {
+): string[] {
   const moves = gone.flatMap((repair): Edit[] => {
     const from = "movedTo" in repair && repair.statement.getModuleSpecifier();
     if (!from) return [];
@@ -31,6 +34,14 @@ export function pruneRegistry(
   });
   const doomed = gone.flatMap((each) => ("doomed" in each ? each.doomed : []));
   applyEdits(project, [...moves, ...removalOf([...doomed, ...doubled])]);
+  const search = {
+    project,
+    modules: new Modules(project),
+    registries: [...new Set(doomed.map(pathOf))],
+  };
+  return gone
+    .flatMap((each) => ("names" in each ? each.names : []))
+    .flatMap((name) => removeName(search, name));
 }
 
 /** Registers tools as `add` would. Returns what to tell the user, a refusal included. */
@@ -47,6 +58,7 @@ export async function registerMissing(
     const registry = await registerTools(setting, registrants);
     if (registry !== undefined && project.config.registry === undefined)
       setConfig(project.draft, ["registry"], registry);
+    dropSecondMentions(project, tools);
     return setting.warnings;
   } catch (error) {
     const isRefusal =
@@ -57,4 +69,25 @@ export async function registerMissing(
       `${error.message} Register by hand, or set "registry" in agent-tools.json if the place is in doubt.`,
     ];
   }
+}
+
+/** A tool that lost only its entry is still in the lists that registering adds it to. */
+function dropSecondMentions(
+  project: Project,
+  tools: readonly SourceTool[],
+): void {
+  const edited = project.draft
+    .changes()
+    .flatMap(({ path, action }) =>
+      action === "update" && /\.tsx?$/.test(path) ? path : [],
+    );
+  const seconds = edited.flatMap((path) =>
+    tools.flatMap((tool) =>
+      namingMembers(project, path, labelOf(tool), edited).filter(
+        (member, at, all) =>
+          all.findIndex((each) => each.getParent() === member.getParent()) < at,
+      ),
+    ),
+  );
+  removeNodes(project, seconds);
 }

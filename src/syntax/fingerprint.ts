@@ -30,6 +30,8 @@ function shapeOf(node: ts.Node, linked: string[]): string {
     linked.push(...linksOf(node));
     return "";
   }
+  // Commas do not count, so `[, b]` needs this to differ from `[b]`.
+  if (ts.isOmittedExpression(node)) return "hole";
   if (ts.isParenthesizedExpression(node))
     return shapeOf(node.expression, linked);
   if (ts.isParenthesizedTypeNode(node)) return shapeOf(node.type, linked);

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { sync } from "../../src/commands/sync.js";
+import { fingerprint } from "../../src/syntax/fingerprint.js";
+import { Parser } from "../../src/syntax/parse.js";
 import {
   DELETE,
   GET,
@@ -192,6 +194,14 @@ describe("the registry", () => {
     ]);
   });
 
+  it("lists a tool on a low-level server that never calls it", async () => {
+    const project = await shop();
+    project.edit(REGISTRY, ENTRY, "toMcpDefinition(stockGetPriceTool),");
+    expect(await project.rules()).toEqual(["tool-unregistered"]);
+    project.append(REGISTRY, "callMcpTool(stockGetPriceTool, input);");
+    expect(await project.rules()).toEqual([]);
+  });
+
   it("lacks a tool that only a barrel or another tool uses", async () => {
     const project = await shop();
     project.edit(REGISTRY, ENTRY, "");
@@ -284,6 +294,12 @@ describe("the project", () => {
     expect(await project.findings()).toEqual([
       `runtime-edited ${RUNTIME}/define.ts:1`,
     ]);
+  });
+
+  it("tells a skipped element from none", () => {
+    const print = (code) => fingerprint(new Parser().parse("a.ts", code));
+    expect(print("const [, b] = c;")).not.toBe(print("const [b] = c;"));
+    expect(print("const [b,] = c")).toBe(print("const [b] = c;"));
   });
 
   it("has a catalog that hides a changed flag, also with CRLF", async () => {

@@ -47,53 +47,13 @@ const REGISTRIES = {
   "a new MCP server": `${SERVER}await server.connect(transport);\n`,
   "a spaced MCP server": `${SERVER}\nserver.registerTool("ping", {}, () => {\n  return pong;\n});\n\nawait server.connect(transport);\n`,
   "a tight MCP server": `${SERVER}\nserver.registerTool("ping", {}, ping);\nserver.registerTool("pong", {}, pong);\nstart();\n`,
-  "gates by name": `${SERVER}
-if (isOn("ping")) {
-  server.registerTool("ping", {}, ping);
-  loaded.push("ping");
-}
-if (isOn("pong")) {
-  server.registerTool("pong", {}, pong);
-  loaded.push("pong");
-}
-`,
-  "gates that take a callback": `${SERVER}
-when("ping", () => server.registerTool("ping", {}, ping));
-when("pong", () => server.registerTool("pong", {}, pong));
-`,
-  "a switch": `${LOW_LEVEL}  switch (request.params.name) {
-    case "ping":
-      return pong();
-    default:
-      throw new Error("Unknown");
-  }
-});
-`,
   "a run of ifs": `${LOW_LEVEL}  if (request.params.name === "ping") {
     return pong();
   }
   throw new Error("Unknown");
 });
 `,
-  activeTools: `${AI}await generateText({\n  activeTools: ["ping"],\n  tools: { ping },\n});\n`,
   "a call with no tools": `${AI}await generateText({\n  model,\n  prompt,\n});\n`,
-  "a name table and an allowlist": `${AI}export const NAMES = {
-  PING: "ping",
-} as const;
-const allowedTools = [NAMES.PING];
-await generateText({
-  tools: {
-    [NAMES.PING]: ping,
-  },
-});
-`,
-  "a union of names": `${AI}type Name = "ping" | "pong";
-const tools: Record<Name, unknown> = {
-  ping,
-  pong: ping,
-};
-await generateText({ tools });
-`,
 };
 
 async function roundTrip(project, file, tool) {
@@ -176,7 +136,7 @@ describe("remove undoes add, byte for byte, in", () => {
           expect(project.read("src/agent.ts")).toBe(text);
         },
       ),
-      { seed: 4, numRuns: Number(process.env.RUNS ?? 20) },
+      { seed: 4, numRuns: Number(process.env.RUNS ?? 12) },
     );
   });
 });

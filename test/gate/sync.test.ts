@@ -80,6 +80,27 @@ describe("sync puts back", () => {
   });
 });
 
+it("keeps activeTools in step with an entry that it restores or drops", async () => {
+  const before = `import { generateText } from "ai";
+
+await generateText({
+  activeTools: ["ping"],
+  tools: {
+    ping,
+  },
+});
+`;
+  const project = await withRuntime({ "src/agent.ts": before });
+  await project.add(GET_PRICE);
+  const after = project.read("src/agent.ts");
+  project.edit("src/agent.ts", /.*toAiSdk\(.*\n/, "");
+  await run(project);
+  expect(project.read("src/agent.ts")).toBe(after);
+  project.delete(GET);
+  await run(project);
+  expect(project.read("src/agent.ts")).toBe(before);
+});
+
 describe("an edited runtime", () => {
   it("is kept, holds back an upgrade, and yields to --force", async () => {
     const project = await shop();
@@ -220,7 +241,6 @@ describe("imported tools", () => {
       name: "id",
       in: "path",
       required: true,
-      description: "Its id",
       schema: { type: "string" },
     };
     const get = {
