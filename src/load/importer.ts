@@ -1,6 +1,7 @@
 import { join, sep } from "node:path";
 import { createJiti } from "jiti/static";
 import { messageOf } from "../errors.js";
+import { sourceFirstTransform } from "./prefer-source.js";
 
 export type Importer = (file: string) => Promise<Record<string, unknown>>;
 
@@ -14,6 +15,7 @@ export function createImporter(
     // Its cache would go into the project, or a folder that all users share.
     fsCache: false,
     interopDefault: true,
+    transform: sourceFirstTransform(root),
     jsx: { runtime: "automatic" },
     // Next.js supplies this guard itself, and the package throws anywhere else.
     virtualModules: { "server-only": {} },

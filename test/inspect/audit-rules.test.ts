@@ -55,6 +55,10 @@ const CASES = [
   [marked("shop_remove_tag", false, false), "", "warning safety-consistent"],
   [marked("shop_get_create_options", true), "", "warning safety-consistent"],
   [marked("shop_query_orders", true), "", ""],
+  [marked("resend_list_emails", true), "", ""],
+  [marked("resend_email", true), "", "warning safety-consistent"],
+  [marked("update_list", true), "", "error safety-consistent"],
+  [taking({ type: ["string", "null"] }), "gemini", "error gemini-subset"],
   [marked("shop_delete_order", false, true), "", ""],
   [marked("shop_delete_order"), "", "warning safety-declared"],
   [

@@ -154,7 +154,7 @@ it("documents each rule of its own, with its reason", () => {
   const page = fs.readFileSync(join(REPO, "docs/inspect.md"), "utf8");
   for (const { id, reason } of definitionRules({ targets: TARGETS })) {
     expect(
-      page.split("\n").find((line) => line.startsWith(`| \`${id}\``)),
+      page.split("\n").findLast((line) => line.startsWith(`| \`${id}\``)),
     ).toContain(reason);
   }
 });

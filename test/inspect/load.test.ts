@@ -28,6 +28,7 @@ describe("loading tools", () => {
   it("names each tool that fails, and keeps the others working", async () => {
     const project = makeToolProject({
       "src/db.ts": '\nthrow new Error("DB_URL is not set");',
+      "src/db.js": "// Compiled long ago.",
       "src/tools/a.ts": toolFile("first"),
       "src/tools/b.ts": toolFile("throws", "", 'import "../db.js";'),
       "src/tools/c.ts": toolFile("throws_too", "", 'import "../db.js";'),

@@ -104,6 +104,7 @@ const geminiSubset = subset(
       `exclusiveMinimum exclusiveMaximum const multipleOf uniqueItems oneOf allOf
       propertyNames additionalProperties $schema $ref`,
     ),
+    Array.isArray(schema.type) && "a list of types",
     Array.isArray(schema.enum) &&
       schema.enum.some((value) => typeof value !== "string") &&
       "an enum that is not of strings",

@@ -58,15 +58,18 @@ const OFTEN_READS =
   /^(query|check|download|export|generate|load|open|resolve)$/;
 
 const contradictedName: Refinement = (hits, { name, isDestructive }) => {
-  const verb = mainVerb(words(name));
+  const all = words(name);
+  const verb = mainVerb(all);
   if (!verb) return hits;
-  if (OFTEN_READS.test(verb.word)) return hits.filter((hit) => !hit.isAdvice);
+  const reads = (part: string[]): boolean => mainVerb(part)?.effect === "reads";
+  const at = all.indexOf(verb.word);
   // In `get_create_options`, the verb only names what is read.
-  const leads =
-    mainVerb(words(name).slice(0, words(name).indexOf(verb.word)))?.effect !==
-    "reads";
-  if (SURELY_WRITES.test(verb.word) && leads)
+  if (SURELY_WRITES.test(verb.word) && !reads(all.slice(0, at)))
     return hits.map((hit) => ({ ...hit, severity: "error" }));
+  // In `resend_list_emails`, it is the service's name.
+  const isService = at === 0 && reads(all.slice(1, 2)) && reads(all.slice(1));
+  if (verb.effect === "changes" && (isService || OFTEN_READS.test(verb.word)))
+    return hits.filter((hit) => !hit.isAdvice);
   if (hits.length > 0 || verb.effect !== "destroys" || isDestructive !== false)
     return hits;
   return [
