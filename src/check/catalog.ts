@@ -26,6 +26,11 @@ export interface CatalogRepair {
   text: string;
 }
 
+/** Whether a file can be written over without losing anyone's text. */
+export function isCatalog(text: string | undefined): boolean {
+  return !text?.trim() || text.includes(MARK);
+}
+
 /** A name as a code span. What could end the span or the cell is spelled out. */
 function code(name: string): string {
   const escape = (char: string): string =>
@@ -81,7 +86,7 @@ export function staleCatalog(
   const differing = had.find(({ row }, at) => row !== wanted[at]?.row);
   if (!differing && had.length === wanted.length) return [];
 
-  const isOurs = !present?.trim() || present.includes(MARK);
+  const isOurs = isCatalog(present);
   const problem =
     present === undefined ? "is missing" : "does not match the tools";
   const finding = report(PROJECT_RULES.catalogStale, {

@@ -1,4 +1,6 @@
+import { z } from "zod";
 import { review } from "../check/review.js";
+import { invalid } from "../errors.js";
 import { Draft } from "../plan/draft.js";
 import { openProject } from "../project/project.js";
 import { locate } from "../project/root.js";
@@ -7,6 +9,12 @@ import {
   type FindingsResult,
   toFindingsResult,
 } from "../rules/finding.js";
+import { describeError } from "../validate.js";
+
+const optionsSchema = z.strictObject({
+  strict: z.boolean().optional(),
+  cwd: z.string().optional(),
+});
 
 export interface CheckOutcome extends FindingsResult {
   root: string;
@@ -14,6 +22,16 @@ export interface CheckOutcome extends FindingsResult {
 }
 
 export async function check(options: CheckOptions): Promise<CheckOutcome> {
+  // A misspelt `strict` would weaken the gate in silence.
+  const { error } = optionsSchema.safeParse(options);
+  if (error) {
+    const keys = Object.keys(optionsSchema.shape);
+    throw invalid(
+      "invalid_option",
+      describeError(error, keys),
+      `The options are: ${keys.join(", ")}.`,
+    );
+  }
   const location = locate(options.cwd);
   const { root } = location;
   const { findings, tools } = await review(

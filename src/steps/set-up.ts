@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readAsset } from "../assets.js";
-import { updateCatalog } from "../check/catalog.js";
+import { isCatalog, updateCatalog } from "../check/catalog.js";
+import { checkSettings } from "../check/settings.js";
+import { invalid, refused } from "../errors.js";
 import type { Draft } from "../plan/draft.js";
 import { fromFlag } from "../project/basics.js";
-import { readConfig } from "../project/config.js";
 import { commandLine } from "../project/package-manager.js";
 import { fill } from "../render/template.js";
+import { quote } from "../text.js";
 import { addTools } from "./add-tools.js";
 import { copyRuntime } from "./copy-runtime.js";
 import { setConfig } from "./set-config.js";
@@ -71,6 +73,17 @@ export async function writeSkill(setting: Setting): Promise<void> {
 }
 
 export function keepCatalog({ project }: Setting, file: string): void {
-  setConfig(project.draft, ["catalog"], fromFlag(project, file));
-  updateCatalog({ ...project, config: readConfig(project.draft) });
+  const { draft } = project;
+  const catalog = fromFlag(project, file);
+  const hint = "Name a Markdown file of its own, such as TOOLS.md.";
+  if (checkSettings.catalog.safeParse(catalog).error)
+    throw invalid(
+      "invalid_option",
+      `--catalog ${quote(file)} is no .md file.`,
+      hint,
+    );
+  if (!isCatalog(draft.read(catalog)))
+    throw refused("file_exists", `${catalog} already holds other text.`, hint);
+  setConfig(draft, ["catalog"], catalog);
+  updateCatalog({ ...project, config: { ...project.config, catalog } });
 }

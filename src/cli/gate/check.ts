@@ -20,8 +20,9 @@ export function checkCommand(): Command {
 
 async function runCheck(flags: CheckOptions & FindingsFlags): Promise<void> {
   assertOneFormat(flags);
+  const { cwd, strict } = flags;
   const { check } = await import("../../commands/check.js");
-  const { root, toolCount, ...result } = await check(flags);
+  const { root, toolCount, ...result } = await check({ cwd, strict });
   // The work is synchronous. A signal that came meanwhile is handled when the
   // event loop next polls, which it is sure to do between two turns.
   await setImmediate();

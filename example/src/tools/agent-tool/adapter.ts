@@ -1,4 +1,4 @@
-// create-agent-tool runtime: adapter.ts revision 1 e0d2266222ba0461
+// create-agent-tool runtime: adapter.ts revision 1 98c5c1759892ce6b
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { capMessage, toJson } from "./cap.js";
@@ -54,12 +54,16 @@ export async function invoke<Context, Request>(
       conversation: (await resolve(conversation, request)) ?? call.conversation,
       maxWaitMs: options?.maxWaitMs,
     });
-    if (result.ok || !("cause" in result)) return result;
+    if (result.ok || !("cause" in result)) {
+      return result;
+    }
     const { cause, ...failure } = result;
     report(cause);
     return failure;
   } catch (error) {
-    if (call.signal?.aborted || isInterrupt?.(error)) throw error;
+    if (call.signal?.aborted || isInterrupt?.(error)) {
+      throw error;
+    }
     report(error);
     const advice = tool.isReadOnly
       ? "Tell the user."

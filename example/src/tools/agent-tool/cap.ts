@@ -1,4 +1,4 @@
-// create-agent-tool runtime: cap.ts revision 1 f9a5aa050f979e42
+// create-agent-tool runtime: cap.ts revision 1 d0f261a3d6c843f2
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 // Spelt out so that projects whose `lib` predates ES2022 compile too.
@@ -12,7 +12,9 @@ interface Segmenting {
 
 /** The start of `text`, at most `max` long, with no character split. */
 export function clip(text: string, max: number): string {
-  if (text.length <= max) return text;
+  if (text.length <= max) {
+    return text;
+  }
   const end = Math.max(0, max);
   const { Segmenter } = Intl as unknown as Segmenting;
   const characters = new Segmenter().segment(text.slice(0, end + 2));
@@ -21,8 +23,12 @@ export function clip(text: string, max: number): string {
 
 export function toJson(value: unknown): string {
   return JSON.stringify(value, (_key, item: unknown) => {
-    if (typeof item === "bigint") return item.toString();
-    if (item instanceof Map) return Object.fromEntries(item);
+    if (typeof item === "bigint") {
+      return item.toString();
+    }
+    if (item instanceof Map) {
+      return Object.fromEntries(item);
+    }
     return item instanceof Set ? Array.from(item) : item;
   });
 }
@@ -34,7 +40,9 @@ export function preview(value: unknown): string {
 }
 
 export function capText(text: string, max: number, notice: string): string {
-  if (text.length <= max) return text;
+  if (text.length <= max) {
+    return text;
+  }
   const ending = `\n[${notice}]`;
   return clip(clip(text, max - ending.length) + ending, max);
 }
@@ -66,12 +74,17 @@ export function largest(
 ): number {
   let low = 0;
   let high = 1;
-  while (high <= limit && fits(high)) [low, high] = [high, high * 2];
+  while (high <= limit && fits(high)) {
+    [low, high] = [high, high * 2];
+  }
   high = Math.min(high, limit + 1);
   while (high - low > 1) {
     const middle = Math.floor((low + high) / 2);
-    if (fits(middle)) low = middle;
-    else high = middle;
+    if (fits(middle)) {
+      low = middle;
+    } else {
+      high = middle;
+    }
   }
   return low;
 }

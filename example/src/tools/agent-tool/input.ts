@@ -1,4 +1,4 @@
-// create-agent-tool runtime: input.ts revision 1 fba33fd03694abd8
+// create-agent-tool runtime: input.ts revision 1 ec080f09839f5fae
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import type { z } from "zod";
@@ -22,7 +22,9 @@ export async function parseInput(
     ({ path, known }) =>
       `- ${path}: unknown key. Known keys: ${known.join(", ") || "none"}.`,
   );
-  if (parsed.success && problems.length === 0) return parsed.data as JsonObject;
+  if (parsed.success && problems.length === 0) {
+    return parsed.data as JsonObject;
+  }
 
   for (const issue of parsed.error?.issues ?? []) {
     problems.push(describeIssue(issue, value));

@@ -1,4 +1,4 @@
-// create-agent-tool runtime: mcp-wire.ts revision 1 7c882817e4a4756b
+// create-agent-tool runtime: mcp-wire.ts revision 1 51cc27267f18c9ed
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { describeTool } from "./adapter.js";
@@ -52,9 +52,13 @@ export function toMcpResult(
     { type: "text", text: result.text },
     ...(result.images ?? []),
   ];
-  if (!hasOutputSchema) return { content };
+  if (!hasOutputSchema) {
+    return { content };
+  }
   // A cut result cannot match the schema, and only errors are excused from it.
-  if (result.truncated) return { content, isError: true };
+  if (result.truncated) {
+    return { content, isError: true };
+  }
   return { content, structuredContent: JSON.parse(result.text) as JsonObject };
 }
 

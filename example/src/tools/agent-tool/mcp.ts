@@ -1,4 +1,4 @@
-// create-agent-tool runtime: mcp.v2.ts revision 1 90370d2be5a79a31
+// create-agent-tool runtime: mcp.v2.ts revision 1 5102beb2050fd700
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import {
@@ -33,7 +33,9 @@ export function registerMcpTool<Context>(
     let question: ReturnType<typeof inputRequired> | undefined;
     const ask = (_tool: AnyTool, parsed: unknown): boolean => {
       const answer = inputResponse(inputResponses, "approval");
-      if (answer.kind === "elicit") return answer.action === "accept";
+      if (answer.kind === "elicit") {
+        return answer.action === "accept";
+      }
       const approval = inputRequired.elicit(approvalForm(tool, parsed));
       question = inputRequired({ inputRequests: { approval } });
       return false;
@@ -47,7 +49,9 @@ export function registerMcpTool<Context>(
       conversation: request.http && !request.sessionId ? undefined : server,
       approve: canAsk(server, request) ? ask : undefined,
       onProgress(update) {
-        if (progressToken === undefined) return;
+        if (progressToken === undefined) {
+          return;
+        }
         const params = { ...update, progressToken };
         notify({ method: "notifications/progress", params }).catch(
           () => undefined,

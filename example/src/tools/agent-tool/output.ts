@@ -1,4 +1,4 @@
-// create-agent-tool runtime: output.ts revision 1 bd8b3ac5dec4c72e
+// create-agent-tool runtime: output.ts revision 1 d933f7db6c03274b
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { capJson, capMessage, capText, toJson } from "./cap.js";
@@ -24,7 +24,9 @@ export async function present(
   try {
     return await layer("output", () => render(runnable, returned, input));
   } catch (error) {
-    if (tool.isReadOnly) throw error;
+    if (tool.isReadOnly) {
+      throw error;
+    }
     // Told only of a failure, a model would make the same write again.
     const isRefusal = error instanceof Refusal;
     const detail = isRefusal ? error.message : "Its result could not be sent.";
@@ -50,8 +52,12 @@ async function render(
   }
 
   const asText = (value: unknown): string | undefined => {
-    if (value === undefined) return "Done.";
-    if (typeof value === "string") return value;
+    if (value === undefined) {
+      return "Done.";
+    }
+    if (typeof value === "string") {
+      return value;
+    }
     return definition.format?.(value, input);
   };
   const { data, shown } = (await definition.paging?.respond(checked, input, {
@@ -71,8 +77,12 @@ async function render(
 
 async function checkOutput(tool: AnyTool, value: unknown): Promise<unknown> {
   const parsed = await tool.outputSchema?.safeParseAsync(value);
-  if (!parsed) return value;
-  if (parsed.success) return parsed.data;
+  if (!parsed) {
+    return value;
+  }
+  if (parsed.success) {
+    return parsed.data;
+  }
   const problems = parsed.error.issues.map(
     ({ path, message }) =>
       `\n- ${path.map(String).join(".") || "result"}: ${message}`,
@@ -89,7 +99,9 @@ function underCap(
   text: string,
   cap = capText,
 ): Pick<Success, "text" | "truncated"> {
-  if (text.length <= tool.maxResultChars) return { text };
+  if (text.length <= tool.maxResultChars) {
+    return { text };
+  }
   const notice = tool.isReadOnly
     ? `Truncated from ${text.length} characters. Narrow the request to see the rest.`
     : `${COMPLETED} Truncated: use a reading tool for the rest.`;

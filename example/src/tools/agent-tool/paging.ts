@@ -1,4 +1,4 @@
-// create-agent-tool runtime: paging.ts revision 1 bd0a5914efc53cdf
+// create-agent-tool runtime: paging.ts revision 1 22220479f90824be
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { z } from "zod";
@@ -142,12 +142,16 @@ async function fitPage(
   });
   const wanted = Math.min(all.length, Number(limit) || all.length);
   const full = pageOf(all.slice(0, wanted), wanted);
-  if (fits(full)) return full;
+  if (fits(full)) {
+    return full;
+  }
 
   const first = (count: number): Page =>
     pageOf(all.slice(0, count), count, "Cut to fit. Ask for the next page.");
   const count = largest(wanted - 1, (size) => fits(first(size)));
-  if (count > 0) return first(count);
+  if (count > 0) {
+    return first(count);
+  }
 
   // One item is too large alone. The page must still move past it.
   const json = toJson(all[0]);
@@ -172,7 +176,9 @@ function shorten(value: unknown, max: number): unknown {
   if (Array.isArray(value)) {
     return value.slice(0, max).map((item) => shorten(item, max));
   }
-  if (!isObject(value)) return value;
+  if (!isObject(value)) {
+    return value;
+  }
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, shorten(item, max)]),
   );

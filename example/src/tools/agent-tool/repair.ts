@@ -1,4 +1,4 @@
-// create-agent-tool runtime: repair.ts revision 1 2ee0d23c12ab2c67
+// create-agent-tool runtime: repair.ts revision 1 8bb01f6e454bb919
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import type { JsonSchema } from "./schema.js";
@@ -18,12 +18,16 @@ export function repair(input: unknown, root: JsonSchema): Repaired {
     const options = alternatives(schemas, root);
     const value = decode(raw, options);
     const matching = options.filter((option) => allows(option, value));
-    if (matching.length === 0 || matching.some(isAnything)) return value;
+    if (matching.length === 0 || matching.some(isAnything)) {
+      return value;
+    }
     if (isObject(value)) {
       const tagged = matching.filter((option) => hasTags(option, value));
       return mendObject(value, tagged.length > 0 ? tagged : matching, path);
     }
-    if (!Array.isArray(value)) return value;
+    if (!Array.isArray(value)) {
+      return value;
+    }
     return value.map((item, index) =>
       mend(
         item,
@@ -90,7 +94,7 @@ function refuseRounding(_key: string, value: unknown): unknown {
 function alternatives(schemas: JsonSchema[], root: JsonSchema): JsonSchema[] {
   const all = new Set(schemas);
   const plain: JsonSchema[] = [];
-  all.forEach((schema) => {
+  for (const schema of all) {
     const name = schema.$ref?.replace("#/$defs/", "");
     const target = name && (name === "#" ? root : (root.$defs?.[name] ?? {}));
     // On a string, `allOf` only lists patterns.
@@ -98,9 +102,13 @@ function alternatives(schemas: JsonSchema[], root: JsonSchema): JsonSchema[] {
     const branches = target
       ? [target]
       : (schema.anyOf ?? schema.oneOf ?? parts);
-    for (const branch of branches ?? []) all.add(branch);
-    if (!branches || schema.properties) plain.push(schema);
-  });
+    for (const branch of branches ?? []) {
+      all.add(branch);
+    }
+    if (!branches || schema.properties) {
+      plain.push(schema);
+    }
+  }
   return plain;
 }
 
@@ -109,11 +117,19 @@ function isAnything(schema: JsonSchema): boolean {
 }
 
 function allows(schema: JsonSchema, value: unknown): boolean {
-  if (schema.type === undefined) return schema.enum?.includes(value) ?? true;
+  if (schema.type === undefined) {
+    return schema.enum?.includes(value) ?? true;
+  }
   const types = [schema.type].flat();
-  if (value === null) return types.includes("null");
-  if (Array.isArray(value)) return types.includes("array");
-  if (Number.isInteger(value) && types.includes("integer")) return true;
+  if (value === null) {
+    return types.includes("null");
+  }
+  if (Array.isArray(value)) {
+    return types.includes("array");
+  }
+  if (Number.isInteger(value) && types.includes("integer")) {
+    return true;
+  }
   return types.includes(typeof value);
 }
 
@@ -129,8 +145,12 @@ function hasTags(schema: JsonSchema, value: JsonObject): boolean {
 
 function schemasFor(key: string, schema: JsonSchema): JsonSchema[] {
   const own = Object.getOwnPropertyDescriptor(schema.properties ?? {}, key);
-  if (own) return [own.value as JsonSchema];
+  if (own) {
+    return [own.value as JsonSchema];
+  }
   const rest = schema.additionalProperties;
-  if (rest === true || schema.patternProperties) return [{}];
+  if (rest === true || schema.patternProperties) {
+    return [{}];
+  }
   return rest ? [rest] : [];
 }

@@ -1,4 +1,4 @@
-// create-agent-tool runtime: run.ts revision 1 b225ec0245a51631
+// create-agent-tool runtime: run.ts revision 1 dc0639b917daa2e7
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { capMessage } from "./cap.js";
@@ -59,7 +59,9 @@ export async function run(
     const returned = await afterHooks((call) => definition.call(input, call));
     return await present(runnable, returned, asked);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof Refusal)) {
+      throw error;
+    }
     const message = capMessage(error.message, tool.maxResultChars);
     return { ok: false, stage: error.stage, code: error.code, message };
   } finally {
@@ -87,7 +89,9 @@ async function runHook(
   const verdict = hook ? await layer(stage, () => hook(input, call)) : true;
   // A call that was given up on must not go on to the next layer.
   call.signal.throwIfAborted();
-  if (verdict === true) return;
+  if (verdict === true) {
+    return;
+  }
   const { code, message } = REFUSALS[stage];
   const reason = typeof verdict === "string" && verdict ? verdict : message;
   throw new Refusal(stage, code, reason);

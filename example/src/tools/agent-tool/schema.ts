@@ -1,4 +1,4 @@
-// create-agent-tool runtime: schema.ts revision 1 679f197a1ea0a939
+// create-agent-tool runtime: schema.ts revision 1 6d8b0b67fa77c0ff
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { z } from "zod";
@@ -33,7 +33,9 @@ export function inputJsonSchema(
 ): AnyTool["inputJsonSchema"] {
   const json = toJsonSchema(schema, "input");
   // A tool that writes refuses unknown keys, so the model is told up front.
-  if (!isReadOnly && json.properties) json.additionalProperties ??= false;
+  if (!isReadOnly && json.properties) {
+    json.additionalProperties ??= false;
+  }
   return { ...json, type: "object" };
 }
 
@@ -41,7 +43,9 @@ export function outputJsonSchema(
   schema: z.ZodType | undefined,
 ): JsonObject | undefined {
   // An absent result is sent as "Done.", which no object schema allows.
-  if (!schema || schema._zod.optout) return undefined;
+  if (!schema || schema._zod.optout) {
+    return undefined;
+  }
   const json = toJsonSchema(schema, "output");
   return json.type === "object" ? { ...json } : undefined;
 }
@@ -54,7 +58,7 @@ function toJsonSchema(schema: z.ZodType, io: "input" | "output"): JsonSchema {
     override: ({ jsonSchema }) => trim(jsonSchema as JsonSchema),
   }) as JsonSchema;
   const copy = { ...json };
-  delete copy.$schema;
+  Reflect.deleteProperty(copy, "$schema");
   return copy;
 }
 
@@ -63,17 +67,23 @@ const LOOKAROUND = /\(\?<?[=!]/;
 
 /** Drops what wastes tokens or what providers refuse. Parsing still checks it. */
 function trim(node: JsonSchema): void {
-  if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
-  if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
+  if (node.minimum === Number.MIN_SAFE_INTEGER) {
+    Reflect.deleteProperty(node, "minimum");
+  }
+  if (node.maximum === Number.MAX_SAFE_INTEGER) {
+    Reflect.deleteProperty(node, "maximum");
+  }
   if (
     KNOWN_FORMATS.test(node.format ?? "") ||
     LOOKAROUND.test(node.pattern ?? "")
   ) {
-    delete node.pattern;
+    Reflect.deleteProperty(node, "pattern");
   }
   // A string with several patterns lists them here.
   if (node.type === "string" && node.allOf) {
     node.allOf = node.allOf.filter((n) => !LOOKAROUND.test(n.pattern ?? ""));
-    if (node.allOf.length === 0) delete node.allOf;
+    if (node.allOf.length === 0) {
+      Reflect.deleteProperty(node, "allOf");
+    }
   }
 }

@@ -1,4 +1,4 @@
-// create-agent-tool runtime: surroundings.ts revision 1 c2617c6bf6aebb8a
+// create-agent-tool runtime: surroundings.ts revision 1 5837d2556e17331a
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { layer, Refusal } from "./errors.js";
@@ -48,10 +48,15 @@ function pickEnv(
   for (const declared of names) {
     const name = declared.replace(/\?$/, "");
     const value = configured?.[name] || ambient[name];
-    if (value) env[name] = value;
-    else if (name === declared) missing.push(name);
+    if (value) {
+      env[name] = value;
+    } else if (name === declared) {
+      missing.push(name);
+    }
   }
-  if (missing.length === 0) return env;
+  if (missing.length === 0) {
+    return env;
+  }
   throw new Refusal(
     "call",
     "missing_env",

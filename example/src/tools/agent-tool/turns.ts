@@ -1,4 +1,4 @@
-// create-agent-tool runtime: turns.ts revision 1 01faeb086ace69d7
+// create-agent-tool runtime: turns.ts revision 1 05213f28e6b4688b
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 /// <reference types="node" />
@@ -32,7 +32,9 @@ export function joinQueue(
   // A call made inside an unsafe call queues under it: behind it, it would
   // wait for ever.
   let outer = scopes.getStore();
-  while (outer && !outer.isHeld) outer = outer.outer;
+  while (outer && !outer.isHeld) {
+    outer = outer.outer;
+  }
   const key = outer ?? conversation ?? definition;
   const earlier = lastUnsafe.get(key);
   const release = tool.isConcurrencySafe ? undefined : block(key, earlier);
@@ -41,11 +43,15 @@ export function joinQueue(
 
   return {
     async wait() {
-      if (!earlier) return;
+      if (!earlier) {
+        return;
+      }
       await race(() => earlier, signal, { afterMs: maxWaitMs, refusal: busy });
     },
     hold(work) {
-      if (!release) return work();
+      if (!release) {
+        return work();
+      }
       scope.isHeld = true;
       const result = scopes.run(scope, work);
       settled = Promise.allSettled([result]).then(() => {
@@ -55,7 +61,7 @@ export function joinQueue(
       return result;
     },
     leave() {
-      void settled.then(release);
+      settled.then(release);
     },
   };
 }
@@ -67,7 +73,9 @@ function block(key: unknown, earlier: unknown): () => void {
     release = resolve;
   });
   const done = Promise.all([earlier, released]).then(() => {
-    if (lastUnsafe.get(key) === done) lastUnsafe.delete(key);
+    if (lastUnsafe.get(key) === done) {
+      lastUnsafe.delete(key);
+    }
   });
   lastUnsafe.set(key, done);
   return release;

@@ -33,7 +33,7 @@ describe("the example", () => {
 });
 
 // An older CLI would take a changed runtime of its own revision for an outdated one.
-it("pins each revision of the runtime (raise RUNTIME_REVISION, then run this file with -u)", async () => {
+it("pins each revision of the runtime (raise RUNTIME_REVISION, then: vitest run test/gate -t pins -u)", async () => {
   const lines = allParts().map((part) => `${partFingerprint(part)} ${part}\n`);
   await expect(lines.join("")).toMatchFileSnapshot(
     `revisions/${RUNTIME_REVISION}.txt`,

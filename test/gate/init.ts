@@ -36,8 +36,18 @@ describe("init", () => {
     expect((await run(project, { catalog: "TOOLS.md" })).changes).toEqual([]);
   });
 
+  it.each([
+    ["README.md", "file_exists"],
+    ["tools.txt", "invalid_option"],
+  ])("refuses %s as the catalog", async (catalog, code) => {
+    const project = await withRuntime({ "README.md": "# Shop\n" });
+    const before = project.snapshot();
+    await expect(run(project, { catalog })).rejects.toMatchObject({ code });
+    expect(project.snapshot()).toEqual(before);
+  });
+
   it("copies templates that add then uses, and keeps the team's edits", async () => {
-    const project = open();
+    const project = await withRuntime();
     const template = "agent-tool-templates/tool.ts.hbs";
     await run(project, { templates: true });
     project.append(template, "// Owner: payments\n");

@@ -366,6 +366,11 @@ describe("what cannot be judged", () => {
     expect(await project.check()).toMatchObject({ ok: false, error: { code } });
   });
 
+  it("includes a misspelt option of the library", async () => {
+    const { error } = await open().check({ strcit: true });
+    expect(error.message).toContain('Did you mean "strict"?');
+  });
+
   it("includes a workspace's root, which names its packages", async () => {
     const { error } = await open({ "packages/agent/package.json": {} }).check();
     expect(error.code).toBe("nothing_to_check");
