@@ -2,6 +2,8 @@ import { posix } from "node:path";
 import { isRuntimeFile } from "../project/stamp.js";
 import type { Change } from "./draft.js";
 
+const ORDER = ["create", "delete", "update"];
+
 function newRuntime(changes: readonly Change[]): Change[] {
   const copied = changes.filter(
     ({ action, after }) => action === "create" && isRuntimeFile(after ?? ""),
@@ -22,7 +24,9 @@ export function changeLines(changes: readonly Change[]): string[] {
   const isSource = ({ path }: Change): number =>
     Number(/\.[cm]?tsx?$/.test(path));
   const listed = listedChanges(changes).sort(
-    (a, b) => a.action.localeCompare(b.action) || isSource(a) - isSource(b),
+    (a, b) =>
+      ORDER.indexOf(a.action) - ORDER.indexOf(b.action) ||
+      isSource(a) - isSource(b),
   );
   const lines = listed.map(({ action, path }) => `${action}  ${path}`);
   const at = listed.findIndex(

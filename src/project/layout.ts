@@ -21,6 +21,8 @@ export interface Layout {
   stemOf(name: string): string;
 }
 
+// Enough to show a habit, however many tools there are.
+const MAX_SIBLINGS = 20;
 const IN_TOOLS_FOLDER = /^(.*?\b(agent-|ai-)?tools)\//;
 
 export function readLayout(
@@ -30,6 +32,7 @@ export function readLayout(
 ): Layout {
   const registry = site && pathOf(site.node);
   const registered = (site?.siblings ?? [])
+    .slice(-MAX_SIBLINGS)
     .flatMap((entry) => definingFile(project, entry) ?? [])
     .filter((path) => path !== registry);
   const toolsDir =
@@ -66,6 +69,7 @@ function definingFile(
       ? []
       : [entry, ...entry.getDescendantsOfKind(SyntaxKind.Identifier)]
   )
+    .filter((name) => !sources.trace.isOpaque(name))
     .flatMap((name) => sources.trace.declaration(name) ?? [])
     .map(pathOf)
     .find(
@@ -172,12 +176,13 @@ export async function readStyle(
         .filter((specifier) => sources.resolve(path, specifier) !== undefined)
         .map((specifier) => /\.[jt]s$/.exec(specifier)?.[0] ?? ""),
     );
-  const importing = files.production.filter((path) =>
-    /from\s+["']\./.test(project.draft.read(path) ?? ""),
-  );
+  const importing = (): string[] =>
+    files.production.filter((path) =>
+      /from\s+["']\./.test(project.draft.read(path) ?? ""),
+    );
   const importExtension =
     mostCommon(extensionsIn(near)) ??
-    mostCommon(extensionsIn(importing.slice(0, SAMPLE_SIZE))) ??
+    mostCommon(extensionsIn(importing().slice(0, SAMPLE_SIZE))) ??
     // Node runs compiled ES modules only if their imports have the extension.
     (tsconfig.resolution === "bundler" &&
     project.packages.manifest.type !== "module"

@@ -11,10 +11,16 @@ import { isRuntimeFile } from "./stamp.js";
 /** The project's TypeScript as the draft has it, parsed on demand and never run. */
 export class Sources {
   readonly parser = new Parser();
-  readonly trace = new Tracer((from, specifier) => {
-    const path = this.resolve(pathOf(from), specifier);
-    return path === undefined ? undefined : this.get(path);
-  });
+  readonly trace = new Tracer(
+    (from, specifier) => {
+      const path = this.resolve(pathOf(from), specifier);
+      return path === undefined ? undefined : this.get(path);
+    },
+    ({ file, specifier }) => {
+      const path = this.resolve(pathOf(file), specifier);
+      return path !== undefined && isRuntimeFile(this.#draft.read(path) ?? "");
+    },
+  );
   readonly #basics: Basics;
   readonly #draft: Draft;
   readonly #parsed = new Map<string, { text: string; file: SourceFile }>();

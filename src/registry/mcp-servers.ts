@@ -116,16 +116,19 @@ export class ServerTrace {
       else if (call.getArguments().length > 1) this.untraced.push(call);
       return;
     }
+    const [first] = call.getArguments();
+    if (first && lastName(callee) === "registerMcpTool") {
+      this.#record(first, { call });
+      return;
+    }
     for (const [index, argument] of call.getArguments().entries()) {
-      if (lastName(argument) === undefined) continue;
-      const isOurs = index === 0 && lastName(callee) === "registerMcpTool";
-      if (!isOurs && !this.#isServer(argument)) continue;
+      if (lastName(argument) === undefined || !this.#isServer(argument))
+        continue;
       const target = this.#project.sources.trace.value(callee);
-      if (!isOurs && isFunction(target)) {
+      if (isFunction(target)) {
         const inner = this.#follow(target, index);
         if (inner) this.#record(argument, { call, callee: inner });
       } else if (
-        isOurs ||
         /^(register|add).*tools?$|^register$/i.test(lastName(callee) ?? "")
       ) {
         this.#record(argument, { call });

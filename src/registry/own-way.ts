@@ -82,7 +82,7 @@ function makerOf(project: Project, value: Node): string | undefined {
   const isMade = Node.isCallExpression(value) || Node.isNewExpression(value);
   const callee = isMade ? value.getExpression() : value;
   let maker: Node = trace.value(callee);
-  if (isRuntimeFile(maker.getSourceFile().getFullText())) return undefined;
+
   if (isMade && isFunction(maker)) return `${lastName(callee)}()`;
   for (let hops = 0; Node.isClassDeclaration(maker) && hops < 10; hops++) {
     const parent: Node | undefined = maker.getExtends()?.getExpression();

@@ -3,7 +3,7 @@ import { refused } from "../errors.js";
 import type { Project } from "../project/project.js";
 import type { Style } from "../render/style.js";
 import { assertParses, pathOf } from "../syntax/parse.js";
-import { declarationOf } from "../syntax/scope.js";
+import { declarationOf, importedBy } from "../syntax/scope.js";
 import { listEntry, partsOf, type Registrant } from "./entry.js";
 import { insertEntries, styleAt } from "./insert-entries.js";
 import { type Import, insertImports } from "./insert-imports.js";
@@ -139,6 +139,13 @@ function missingImports(
     const missing = names.filter((name) => {
       const declaration = declarationOf(at, name);
       if (!declaration) return true;
+      const from = importedBy(declaration)?.specifier;
+      if (
+        from !== undefined &&
+        project.sources.resolve(pathOf(at), from) === file
+      )
+        return false;
+      // It may also come through a barrel.
       const source = project.sources.trace.declarationBehind(declaration);
       if (source && pathOf(source) === file) return false;
       throw refused(

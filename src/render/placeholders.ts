@@ -1,5 +1,8 @@
 import Handlebars from "handlebars";
 
+// The output is code, not HTML: the `literal` helper does the escaping.
+export const COMPILE_OPTIONS = { noEscape: true, strict: true };
+
 export interface Placeholder {
   path: string;
   line: number;

@@ -2,9 +2,10 @@ import Handlebars from "handlebars";
 import { readAsset } from "../assets.js";
 import { invalid, messageOf, UserError } from "../errors.js";
 import { oneOf } from "../text.js";
+import { compileTemplate } from "./compile-template.js";
 import { formatCode } from "./format.js";
 import { literal } from "./literal.js";
-import { placeholdersIn } from "./placeholders.js";
+import { COMPILE_OPTIONS, placeholdersIn } from "./placeholders.js";
 import type { Style } from "./style.js";
 
 const engine = Handlebars.create();
@@ -12,21 +13,17 @@ engine.registerHelper("literal", (value: unknown) => literal(value));
 
 const compiled = new Map<string, Handlebars.TemplateDelegate>();
 
-function run(text: string, view: object): string {
-  // The output is code, not HTML: `literal` does the escaping.
-  const template =
-    compiled.get(text) ??
-    engine.compile(text, { noEscape: true, strict: true });
-  compiled.set(text, template);
-  return template(view);
-}
-
-function builtIn(name: string): string {
-  return readAsset(`templates/${name}.hbs`);
+function once(
+  key: string,
+  compile: () => Handlebars.TemplateDelegate,
+): Handlebars.TemplateDelegate {
+  const template = compiled.get(key) ?? compile();
+  compiled.set(key, template);
+  return template;
 }
 
 export function fill(name: string, view: object): string {
-  return run(builtIn(name), view);
+  return once(name, () => compileTemplate(engine, name))(view);
 }
 
 /**
@@ -44,7 +41,10 @@ export function fillText(
     const stray = placeholdersIn(text).find(
       ({ path }) => !known.includes(path.replace(/\.length$/, "")),
     );
-    if (!stray) return run(text, view);
+    if (!stray)
+      return once(`\0${text}`, () => engine.compile(text, COMPILE_OPTIONS))(
+        view,
+      );
     throw invalid(
       "invalid_template",
       `${source} has the unknown placeholder "${stray.path}" on line ${stray.line}.`,
@@ -84,7 +84,9 @@ export async function renderSource(
 ): Promise<string> {
   const own = style.templates?.(name);
   if (!own) return formatCode(style.header + fill(name, view), style.format);
-  const usual = placeholdersIn(builtIn(name)).map(({ path }) => path);
+  const usual = placeholdersIn(readAsset(`templates/${name}.hbs`)).map(
+    ({ path }) => path,
+  );
   const code = fillText(own.text.replace(/^\uFEFF/, ""), view, own.path, usual);
   const header = code.startsWith(style.header.trim()) ? "" : style.header;
   return formatCode(header + code, style.format).catch((error: unknown) => {

@@ -36,7 +36,7 @@ export async function scaffold(
   const isServer =
     target.package?.serverTemplate !== undefined && registry !== undefined;
   const all = [...needs, ...(isServer ? [TSX] : [])].sort((a, b) =>
-    a.name.localeCompare(b.name),
+    a.name < b.name ? -1 : 1,
   );
   const section = (isDev: boolean): Record<string, string> =>
     Object.fromEntries(

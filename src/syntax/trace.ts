@@ -1,6 +1,11 @@
 import { Node, type SourceFile, SyntaxKind } from "ts-morph";
 import { keyOf, propertyOf, stringOf, unwrap } from "./nodes.js";
-import { bindingsOf, declarationOf, importedBy } from "./scope.js";
+import {
+  bindingsOf,
+  declarationOf,
+  type Imported,
+  importedBy,
+} from "./scope.js";
 
 /** Finds the project file that an import names. Packages give `undefined`. */
 export type OpenModule = (
@@ -21,8 +26,20 @@ const MAX_HOPS = 25;
 export class Tracer {
   readonly #open: OpenModule;
 
-  constructor(open: OpenModule) {
+  readonly #isOpaque: (imported: Imported) => boolean;
+
+  /** `isOpaque` names the modules whose values are not worth parsing for. */
+  constructor(
+    open: OpenModule,
+    isOpaque: (imported: Imported) => boolean = () => false,
+  ) {
     this.#open = open;
+    this.#isOpaque = isOpaque;
+  }
+
+  isOpaque(node: Node): boolean {
+    const imported = Node.isIdentifier(node) && importedBy(declarationOf(node));
+    return !!imported && this.#isOpaque(imported);
   }
 
   /** The declaration behind a name, through imports and re-exports. */
@@ -55,6 +72,7 @@ export class Tracer {
   }
 
   #step(node: Node, hops: number): Node | undefined {
+    if (this.isOpaque(node)) return undefined;
     const declaration = this.declaration(node);
     if (
       Node.isVariableDeclaration(declaration) ||
