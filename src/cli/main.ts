@@ -44,7 +44,7 @@ function report(error: unknown): void {
     const [problem = "", guess] = error.message
       .replace(/^error: /, "")
       .split("\n");
-    const message = `${problem.charAt(0).toUpperCase()}${problem.slice(1).replace(/\.?$/, ".")}`;
+    const message = `${problem.charAt(0).toUpperCase()}${problem.slice(1).trimEnd().replace(/\.?$/, ".")}`;
     return fail(
       invalid(
         "invalid_arguments",

@@ -1,4 +1,4 @@
-import { UserError } from "../../errors.js";
+import { EXIT, UserError } from "../../errors.js";
 import { inert } from "../findings.js";
 
 /** Others' text with its lines and tabs, but unable to steer a terminal or CI. */
@@ -19,4 +19,12 @@ export function throwInert(error: unknown): never {
     { code, message: inert(message), hint: inertLines(hint) },
     exitCode,
   );
+}
+
+/** As `throwInert`, where an interrupt cannot promise that nothing changed. */
+export function throwAfterCalls(signal: AbortSignal): typeof throwInert {
+  const hint = "A call that had started may have taken effect.";
+  const problem = { code: "cancelled", message: "Cancelled.", hint };
+  return (error) =>
+    throwInert(signal.aborted ? new UserError(problem, EXIT.cancelled) : error);
 }

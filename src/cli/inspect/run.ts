@@ -1,11 +1,11 @@
 import { Command } from "commander";
 import type { RunOptions, RunOutcome } from "../../commands/run.js";
-import { EXIT, UserError } from "../../errors.js";
+import { EXIT } from "../../errors.js";
 import { counted, inert } from "../findings.js";
 import { addCommonFlags, canPrompt, single, wholeNumber } from "../flags.js";
 import { takeInterrupt } from "../interrupt.js";
 import { paint, printJson, printLines } from "../print.js";
-import { inertLines, printNote, throwInert } from "./notes.js";
+import { inertLines, printNote, throwAfterCalls } from "./notes.js";
 
 const EXAMPLES = `
 Examples:
@@ -45,14 +45,7 @@ async function runRun(name: string | undefined, flags: Flags): Promise<void> {
       onProgress: ({ progress, total, message = "" }) =>
         printNote(`progress ${progress}${total ? `/${total}` : ""} ${message}`),
     },
-  ).catch((error: unknown) => {
-    if (!signal.aborted) throwInert(error);
-    const hint = "A call that had started may have taken effect.";
-    throw new UserError(
-      { code: "cancelled", message: "Cancelled.", hint },
-      EXIT.cancelled,
-    );
-  });
+  ).catch(throwAfterCalls(signal));
 
   const { result } = outcome;
   process.exitCode = result.ok ? 0 : EXIT.refused;

@@ -3,7 +3,7 @@ import type { ServeOptions } from "../../commands/serve.js";
 import { counted } from "../findings.js";
 import { single } from "../flags.js";
 import { takeInterrupt } from "../interrupt.js";
-import { printNote, throwInert } from "./notes.js";
+import { printNote, throwAfterCalls } from "./notes.js";
 
 const EXAMPLES = `
 An MCP host starts this command and talks to it on standard input and output:
@@ -21,13 +21,14 @@ export function serveCommand(): Command {
 
 async function runServe(flags: ServeOptions): Promise<void> {
   const { serve } = await import("../../commands/serve.js");
+  const signal = takeInterrupt();
   await serve(flags, {
-    signal: takeInterrupt(),
+    signal,
     onNote: printNote,
     onReady(names) {
       printNote(`Serving ${counted(names.length, "tool")} over MCP stdio.`);
       if (process.stdin.isTTY)
         printNote("This command is for an MCP host to start. Ctrl-C stops it.");
     },
-  }).catch(throwInert);
+  }).catch(throwAfterCalls(signal));
 }
