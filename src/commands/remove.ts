@@ -19,7 +19,13 @@ import type { SyncOptions } from "./sync.js";
 
 export function remove(name: string, options: SyncOptions): Promise<Outcome> {
   const location = locate(options.cwd);
-  return commit(location.root, options, async (draft) => {
+  return commit(location.root, options, async (draft, justDeleted) => {
+    if (
+      justDeleted.some(
+        (path) => stemOf(path).replace(/_tool$/, "") === CASES.snake(name),
+      )
+    )
+      return { warnings: [`An interrupted removal of ${name} was completed.`] };
     const project = openProject(location, draft);
     const found = survey(project);
     const tool = findTool(found, name);
@@ -101,8 +107,7 @@ function testsOf(
   tool: SourceTool,
 ): { own: string[]; shared: string[] } {
   const { modules } = found;
-  const stemOf = (path: string): string =>
-    CASES.snake(posix.basename(path).replace(/([._-](test|spec))?\.\w+$/, ""));
+
   const all = modules.tests.filter((test) =>
     toolsImportedBy(found, test).includes(tool),
   );
@@ -115,4 +120,10 @@ function testsOf(
           .every((to) => to === tool.file || isRuntimeFile(modules.text(to)))),
   );
   return { own, shared: all.filter((test) => !own.includes(test)) };
+}
+
+function stemOf(path: string): string {
+  return CASES.snake(
+    posix.basename(path).replace(/(\.(test|spec))?\.\w+$/, ""),
+  );
 }

@@ -9,12 +9,18 @@ const FLAG_NAMES: Partial<Record<keyof AddOptions, string>> = {
 /** The command that gives the same result with no questions. */
 export function equivalentCommand({
   name,
-  register,
+  service,
+  action,
+  resource,
+  description,
   ...options
 }: AddOptions): string {
   const flags = Object.entries({
+    service,
+    action,
+    resource,
+    description,
     ...options,
-    register: register && undefined,
     yes: true,
   }).flatMap(([key, value]) => {
     const flag =

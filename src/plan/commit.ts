@@ -11,12 +11,15 @@ import { recover } from "./staging.js";
 export async function commit<T extends object>(
   root: string,
   { dryRun = false }: { dryRun?: boolean | undefined },
-  plan: (draft: Draft) => Promise<T>,
+  plan: (draft: Draft, deletedByKilledRun: string[]) => Promise<T>,
 ): Promise<T & { changes: Change[] }> {
   const run = async (): Promise<T & { changes: Change[] }> => {
-    if (!dryRun) recover(root);
+    const deleted = dryRun ? [] : recover(root);
     const draft = new Draft(root);
-    const planned = { ...(await plan(draft)), changes: draft.changes() };
+    const planned = {
+      ...(await plan(draft, deleted)),
+      changes: draft.changes(),
+    };
     // Lets a Ctrl-C that came during planning be seen before the first write.
     // One turn of the event loop may skip the phase that delivers signals.
     await setImmediate();

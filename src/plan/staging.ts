@@ -33,8 +33,10 @@ export function journalText(
   return changes.map(({ path, action }) => `${action}\0${path}\0`).join("");
 }
 
-/** Finishes what a killed command had begun to swap in, or clears what it had only staged. */
-export function recover(root: string): void {
+/** Finishes what a killed command had begun to swap in, or clears what it had only staged.
+ * Returns the files that it thereby deleted. */
+export function recover(root: string): string[] {
+  const deleted: string[] = [];
   const { staging, ready } = journalsOf(root);
   for (const journal of [staging, ready]) {
     const text = readIfPresent(journal, basename(journal))?.toString();
@@ -50,8 +52,10 @@ export function recover(root: string): void {
         if (action === "delete") fs.rmSync(target, { force: true });
         else if (fs.existsSync(next)) fs.renameSync(next, target);
       }
+      if (journal === ready && action === "delete") deleted.push(path);
       for (const file of [next, previous]) fs.rmSync(file, { force: true });
     }
     fs.rmSync(journal);
   }
+  return deleted;
 }

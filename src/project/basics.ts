@@ -24,7 +24,7 @@ export function readBasics(location: Location, draft: Draft): Basics {
     config: readConfig(draft),
     packages: new Packages(draft),
     tsconfig: readTsSettings(location.root),
-    files: listFiles(location.root),
+    files: listFiles(draft),
   };
 }
 

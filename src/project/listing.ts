@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { globSync } from "tinyglobby";
+import type { Draft } from "../plan/draft.js";
 
 export interface Listing {
   /** TypeScript that ships: no tests, examples, scripts or declarations. */
@@ -19,15 +20,16 @@ const BUILT = [
   "out/**",
   "coverage/**",
 ];
-const TEST = /[._-](test|spec)\.[cm]?[jt]sx?$|(^|\/)__tests__\//;
+const TEST = /\.(test|spec)\.[cm]?[jt]sx?$|(^|\/)__tests__\//;
+const MAYBE_TEST = /[_-](test|spec)\.[cm]?[jt]sx?$/;
 const ASIDE =
   /(^|\/)(tests?|e2e|__mocks__|(__)?fixtures(__)?)\/|^(examples?|samples?|demos?|scripts|evals?|bench(marks?)?|docs)\/|(^|\/)examples\/|\.(config|stories|bench|eval|example)\.[cm]?[jt]s$/;
 
-export function listFiles(root: string): Listing {
+export function listFiles(draft: Draft): Listing {
   const found = globSync(
     ["**/*.{ts,tsx,mts,cts,js,mjs,cjs,jsx}", "*/**/package.json"],
     {
-      cwd: root,
+      cwd: draft.root,
       ignore: BUILT,
       followSymbolicLinks: true,
       expandDirectories: false,
@@ -41,12 +43,16 @@ export function listFiles(root: string): Listing {
       !/\.d\.[cm]?ts$/.test(path) &&
       !nestedPackages.some((folder) => path.startsWith(`${folder}/`)),
   );
-  const ships = (path: string): boolean =>
-    !TEST.test(path) && !ASIDE.test(path);
+  // `api-get-spec.ts` is a tool.
+  const isTest = (path: string): boolean =>
+    TEST.test(path) ||
+    (MAYBE_TEST.test(path) &&
+      /^\s*(describe|it|test)[.(]/m.test(draft.read(path) ?? ""));
+  const ships = (path: string): boolean => !isTest(path) && !ASIDE.test(path);
   const typescript = own.filter((path) => /\.[cm]?tsx?$/.test(path));
   return {
     production: typescript.filter(ships),
-    tests: own.filter((path) => TEST.test(path)),
+    tests: own.filter(isTest),
     typescript,
     hasJavaScript: own.some((path) => ships(path) && /\.[cm]?jsx?$/.test(path)),
     nestedPackages,

@@ -170,6 +170,24 @@ function activeLists(project: Project, site: Site): Mention[] {
   });
 }
 
+/** The tool names that a list, table or union holds, as keys or as values. */
+export function namesAt(
+  { sources }: Project,
+  holder: Node,
+): Set<string | undefined> {
+  const names = holder
+    .forEachChildAsArray()
+    .flatMap((member) => [
+      keyOf(member),
+      sources.trace.string(
+        computedKeyOf(member) ??
+          member.asKind(SyntaxKind.LiteralType)?.getLiteral() ??
+          member,
+      ),
+    ]);
+  return new Set(names.map((name) => name?.replace(MCP_PREFIX, "")));
+}
+
 /** The keys and names that a node sits under, innermost first. */
 export function labelOf(node: Node): string {
   const holders = [];

@@ -16,7 +16,7 @@ export interface NameTable {
   node: Node;
   /** The code for a new name, given how the table is reached there. */
   reference(name: string, via?: string): string;
-  add(names: readonly string[], style: Style): Promise<Edit>;
+  add(names: readonly string[], style: Style): Promise<Edit[]>;
 }
 
 export function nameTableOf(
@@ -51,14 +51,17 @@ export function nameTableOf(
       `${via}.${keyFor(name)}`,
     async add(names, style) {
       const { format } = styleAt(node, style);
-      const items = names.map(async (name) => {
+      const absent = names.filter((name) => !keys.includes(keyFor(name)));
+      const items = absent.map(async (name) => {
         const value = await formatEntry(literal(name), "element", 200, format);
         return {
           code: `${keyFor(name)}${isEnum ? " =" : ":"} ${value}`,
           sortKey: name,
         };
       });
-      return appendAfter(last, await Promise.all(items));
+      return absent.length > 0
+        ? [appendAfter(last, await Promise.all(items))]
+        : [];
     },
   };
 }

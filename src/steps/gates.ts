@@ -2,7 +2,12 @@ import { invalid, refused } from "../errors.js";
 import { fileFromFlag } from "../project/basics.js";
 import type { Registrant } from "../registry/entry.js";
 import { joinMention } from "../registry/join-mentions.js";
-import { findMentions, labelOf, type Mention } from "../registry/mentions.js";
+import {
+  findMentions,
+  labelOf,
+  type Mention,
+  namesAt,
+} from "../registry/mentions.js";
 import type { NameTable } from "../registry/name-table.js";
 import { findPinningTests } from "../registry/pinning-tests.js";
 import { lineOf, type Site } from "../registry/site.js";
@@ -52,8 +57,11 @@ export async function gateEdits(
         warnings.push(
           `${at} skips approval, so no destructive tool was added to it.`,
         );
-      if (joining.length > 0)
-        edits.push(...(await joinMention(mention, joining, table, style)));
+      // A tool that lost only its entry is still named here.
+      const present = namesAt(project, mention.node);
+      const absent = joining.filter(({ name }) => !present.has(name));
+      if (absent.length === 0) continue;
+      edits.push(...(await joinMention(mention, absent, table, style)));
       if (mention.kind === "table")
         warnings.push(
           `The tool has a row in the table at ${at}, switched on. Check its other fields.`,
@@ -76,7 +84,10 @@ function chosenAllowlists(
       each.kind === "opaque" || (each.kind === "allowlist" && each.hides),
   );
   const { allowIn = [] } = options;
-  if (allowIn.length === 0 && hiding.length > 0) {
+  const isAdmitted = tools.every(({ name }) =>
+    hiding.some(({ node }) => namesAt(project, node).has(name)),
+  );
+  if (allowIn.length === 0 && hiding.length > 0 && !isAdmitted) {
     const each = lists.map(
       ({ node }) =>
         `\n  --allow-in ${shellWord(lineOf(node))}  # ${labelOf(node).split(" ").reverse().join(".")}`,

@@ -45,14 +45,10 @@ export async function registerTools(
   const wiring = wiringFor(setting, site);
   const { table } = wiring;
   applyEdits(project, [
-    ...(table
-      ? [
-          await table.add(
-            tools.map(({ name }) => name),
-            style,
-          ),
-        ]
-      : []),
+    ...((await table?.add(
+      tools.map(({ name }) => name),
+      style,
+    )) ?? []),
     ...(await registrationEdits(project, wiring, tools, style)),
     ...(await gateEdits(setting, site, tools, names, table)),
   ]);

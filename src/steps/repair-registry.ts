@@ -1,10 +1,9 @@
 import { Modules } from "../check/modules.js";
 import type { Review } from "../check/review.js";
-import { entryOf, labelOf, type SourceTool } from "../check/tools.js";
+import { entryOf, type SourceTool } from "../check/tools.js";
 import { EXIT, UserError } from "../errors.js";
 import type { Project } from "../project/project.js";
-import { removalOf, removeNodes } from "../registry/remove.js";
-import { namingMembers } from "../registry/remove-names.js";
+import { removalOf } from "../registry/remove.js";
 import { applyEdits, type Edit } from "../registry/splice.js";
 import { literal } from "../render/literal.js";
 import { specifier } from "../render/specifier.js";
@@ -58,7 +57,6 @@ export async function registerMissing(
     const registry = await registerTools(setting, registrants);
     if (registry !== undefined && project.config.registry === undefined)
       setConfig(project.draft, ["registry"], registry);
-    dropSecondMentions(project, tools);
     return setting.warnings;
   } catch (error) {
     const isRefusal =
@@ -69,25 +67,4 @@ export async function registerMissing(
       `${error.message} Register by hand, or set "registry" in agent-tools.json if the place is in doubt.`,
     ];
   }
-}
-
-/** A tool that lost only its entry is still in the lists that registering adds it to. */
-function dropSecondMentions(
-  project: Project,
-  tools: readonly SourceTool[],
-): void {
-  const edited = project.draft
-    .changes()
-    .flatMap(({ path, action }) =>
-      action === "update" && /\.tsx?$/.test(path) ? path : [],
-    );
-  const seconds = edited.flatMap((path) =>
-    tools.flatMap((tool) =>
-      namingMembers(project, path, labelOf(tool), edited).filter(
-        (member, at, all) =>
-          all.findIndex((each) => each.getParent() === member.getParent()) < at,
-      ),
-    ),
-  );
-  removeNodes(project, seconds);
 }
