@@ -1,4 +1,5 @@
 import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
+import { parse, type ParseError } from "jsonc-parser";
 import { invalid, type UserError } from "../errors.js";
 import { tryJson } from "../spec/param.js";
 import { quote } from "../text.js";
@@ -10,9 +11,22 @@ const YAML = CORE_SCHEMA.withTags(mergeTag);
 
 /** Reads JSON or YAML into a tree that is safe to walk. */
 export function parseDocument(text: string, label: string): unknown {
-  const value = tryJson(text) ?? parseYaml(text, label);
+  const value = tryJson(text) ?? tryJsonc(text) ?? parseYaml(text, label);
   measure(value, 0, new Map(), label);
   return value;
+}
+
+/** JSON with comments, which YAML would take for part of a key. */
+function tryJsonc(text: string): unknown {
+  if (!/^\s*[{[/]/.test(text)) return undefined;
+  const errors: ParseError[] = [];
+  try {
+    const value: unknown = parse(text, errors, { allowTrailingComma: true });
+    return errors.length === 0 ? value : undefined;
+  } catch {
+    // Too deep for the stack: the YAML parser says so properly.
+    return undefined;
+  }
 }
 
 function parseYaml(text: string, label: string): unknown {

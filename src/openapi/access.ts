@@ -69,8 +69,11 @@ export function accessOf(
     .filter((names) => names.every((name) => schemes.get(name)))
     .map((names) => names.flatMap((name) => schemes.get(name) ?? []));
   if (wanted.length > 0 && usable.length === 0) {
+    const problem = wanted.flat().every((name) => schemes.has(name))
+      ? "is not bearer, basic, an API key or OAuth2"
+      : "is not defined";
     throw new Unservable(
-      `Its security (${wanted.flat().map(quote).join(", ")}) is not bearer, basic, an API key or OAuth2.`,
+      `Its security (${wanted.flat().map(quote).join(", ")}) ${problem}.`,
     );
   }
 

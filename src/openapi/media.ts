@@ -113,7 +113,7 @@ interface Offered {
 
 function openApiBody(api: Api, { raw }: Operation): Offered {
   const { content, required } = api.get(raw.requestBody);
-  return { content: api.get(content), isRequired: required === true };
+  return { content: api.get(content), isRequired: String(required) === "true" };
 }
 
 function swaggerBody(

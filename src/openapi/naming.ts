@@ -67,10 +67,11 @@ function phraseOf({ operationId = "", method, path }: Operation): string[] {
     isFirst || startsWithVerb
       ? 0
       : own.findIndex((word) => word === main?.word && asVerb(word));
-  const resource = [
-    ...parts.flat(),
-    ...own.filter((_word, index) => index !== at),
-  ];
+  const rest = own.filter((_word, index) => index !== at);
+  const groups = parts.filter(
+    (part) => !part.every((word) => rest.includes(word)),
+  );
+  const resource = [...groups.flat(), ...rest];
   return [own[at] ?? usual, ...(resource.length > 0 ? resource : named)];
 }
 

@@ -91,12 +91,9 @@ export function pagingOf(
     const { minimum, maximum } = size
       ? schemaOf(size.schema)
       : ({} as SchemaNode);
-    const others =
-      by === "byLastId"
-        ? [param("backwards")]
-        : by === "byLink"
-          ? [cursor]
-          : [];
+    // Walking backwards as well would repeat or lose rows.
+    const walksForward = by === "byLastId" || (by === "byLink" && cursor);
+    const others = walksForward ? [cursor, param("backwards")] : [];
     return {
       paging: {
         by,
@@ -124,7 +121,9 @@ export function pagingOf(
       firstPage: first === 0 ? 0 : undefined,
     });
   }
-  if (success.hasLinkHeader || (link && isUrl(fields, link)))
+  // Some descriptions mention the header only where they explain the cursor.
+  const saysLink = /\blink\W+header/i.test(String(cursor?.schema.description));
+  if (success.hasLinkHeader || saysLink || (link && isUrl(fields, link)))
     return paged("byLink", undefined, { next: link });
   if (cursor && next) return paged("byCursor", cursor, { next });
   const item = list.node.items && withoutNull(list.node.items);

@@ -55,7 +55,7 @@ export function parametersOf(
     byId.set(`${place} ${place === "header" ? name.toLowerCase() : name}`, {
       name,
       place: place as Parameter["place"],
-      isRequired: raw.required === true || place === "path",
+      isRequired: String(raw.required) === "true" || place === "path",
       schema: { allOf: [schema], description, example },
       style: media?.[0].includes("json")
         ? { style: "json" }

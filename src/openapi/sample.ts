@@ -1,4 +1,5 @@
 import RandExp from "randexp";
+import { isRecord } from "../project/json.js";
 import { flagsFor } from "../schema/scalars.js";
 import type { WireField } from "../spec/http-call.js";
 import { type JsonSchema, misfit } from "../spec/json-schema.js";
@@ -25,7 +26,9 @@ export function sampleInput(
   const places = new Map(fields.map(({ key, place }) => [key, place]));
   const entries = Object.entries(properties).flatMap(([key, schema]) => {
     const suits = (value: unknown): boolean => {
-      const text = [value].flat().join();
+      const text = (
+        isRecord(value) ? Object.values(value) : [value].flat()
+      ).join();
       if (places.get(key) === "path")
         return /\w/.test(text) && !/(^|[/\\])\.\.?($|[/\\])/.test(text);
       return (
@@ -33,8 +36,12 @@ export function sampleInput(
         /^[ -~]*$/.test(JSON.stringify(value).replace(/\\[nru]/, "\n"))
       );
     };
+    // An empty object would leave its place in the path empty.
+    const keys = Object.keys(schema.properties ?? { key: {} });
+    const filled =
+      places.get(key) === "path" ? { ...schema, required: keys } : schema;
     for (let variant = 0; variant < ATTEMPTS; variant++) {
-      const value = sampleOf(schema, key, variant);
+      const value = sampleOf(filled, key, variant);
       if (value !== undefined && suits(value) && !misfit(value, schema))
         return [[key, value] as const];
     }
@@ -106,6 +113,7 @@ function textFor(
     text.length >= minLength &&
     text.length <= (maxLength ?? MOST) &&
     regex.test(text);
+  if (Object.hasOwn(FORMATS, format)) return [usual, ...examples].find(fits);
   // Made from the pattern first: text that fails one can take very long to do so.
   return [...matching(pattern, minLength, variant), ...examples, usual].find(
     fits,

@@ -7,7 +7,7 @@ import { merge, union } from "./merge.js";
 import { NEVER, type SchemaNode, split, withLoss } from "./node.js";
 
 const DEPTHS = [32, 8, 6, 5, 4, 3, 2];
-const MOST_STEPS = 50_000;
+const MOST_STEPS = 20_000;
 const MOST_OPEN_REFS = 200;
 const TYPES = /^(string|number|integer|boolean|null|array|object)$/;
 
@@ -64,10 +64,14 @@ function expandTo(
       ),
     ];
     // The schema's own wording beats that of its parts.
-    const { description } = plainKeywords(raw);
-    const node = [...parts, { description }].reduce((a, b) =>
-      merge(a, b, spend),
-    );
+    const description =
+      typeof raw.description === "string" ? raw.description : undefined;
+    const node = [
+      ...parts,
+      ...(description === undefined ? [] : [{ description }]),
+    ]
+      .filter((part) => Object.keys(part).length > 0)
+      .reduce((a, b) => merge(a, b, spend), {});
     if (raw.nullable !== true && raw["x-nullable"] !== true) return node;
     const [about, limits] = split(node);
     return merge(union([limits, { type: "null" }]), about, spend);
@@ -115,7 +119,10 @@ function expandTo(
       () => undefined,
     );
     // An unquoted `null` in YAML is the value, not the word.
-    const stated = raw.type === undefined ? [] : [raw.type].flat().map(String);
+    const stated =
+      raw.type === undefined
+        ? []
+        : [raw.type].flat().map((type) => String(type).toLowerCase());
     const unknown = stated.find((type) => !TYPES.test(type));
     if (unknown !== undefined)
       return withLoss(

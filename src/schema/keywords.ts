@@ -1,5 +1,6 @@
 import { isRecord } from "../project/json.js";
 import type { Check } from "../spec/json-schema.js";
+import { tryJson } from "../spec/param.js";
 import { quote } from "../text.js";
 import type { SchemaNode } from "./node.js";
 
@@ -37,7 +38,8 @@ export function plainKeywords(raw: Raw): SchemaNode {
     else malformed(key);
   }
   for (const key of NUMBERS) {
-    const value = raw[key];
+    // Generators and hands both quote numbers now and then.
+    const value = typeof raw[key] === "string" ? tryJson(raw[key]) : raw[key];
     if (typeof value === "number") {
       // The bounds of int64 and double say nothing about a JavaScript number.
       if (Math.abs(value) < Number.MAX_SAFE_INTEGER) node[key] = value;

@@ -121,6 +121,25 @@ const toolIn = ({ changes }) =>
   changes.find(({ path }) => path.endsWith("create-order.ts")).after;
 const preview = { all: true, dryRun: true };
 
+it("reads UTF-16, comments, and quoted numbers and flags", async () => {
+  const parameters = [
+    param(
+      "query",
+      "size",
+      { type: "Integer", maximum: "9" },
+      { required: "true" },
+    ),
+  ];
+  const api = JSON.stringify(
+    openApi({ "/o": { post: { operationId: "createOrder", parameters } } }),
+  );
+  const text = `\uFEFF{ // By hand\n${api.slice(1)}`;
+  const project = makeProject({ "api.json": Buffer.from(text, "utf16le") });
+  expect(toolIn(await importTo(project, preview))).toContain(
+    "size: z.number().int().max(9),",
+  );
+});
+
 it("follows $refs among the files of its folder, but not those in an example", async () => {
   const project = makeProject({
     "api.json": withBody(
@@ -199,7 +218,7 @@ it("cuts schemas that multiply, and skips one that does so at its top level", as
     ),
   });
   expect((await importTo(flat, preview)).skipped).toMatchObject([
-    { reason: expect.stringContaining("more than 50,000 parts") },
+    { reason: expect.stringContaining("more than 20,000 parts") },
   ]);
 });
 

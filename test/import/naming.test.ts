@@ -16,6 +16,7 @@ it.each([
   ["GET /orders", "listOrders", "shop_list_orders", "reads"],
   ["GET /orders", "orders.list", "shop_list_orders", "reads"],
   ["GET /orders", "shop/list-orders", "shop_list_orders", "reads"],
+  ["GET /carts", "carts/get-carts-total", "shop_get_carts_total", "reads"],
   ["GET /health", "healthz", "shop_get_healthz", "reads"],
   [
     "GET /v1/orders/{orderId}",

@@ -52,6 +52,9 @@ describe("what is generated", () => {
     expect(titles.filter((title) => title.startsWith("sends "))).toHaveLength(
       Object.keys(tools).length,
     );
+    expect(project.read("src/tools/shop-update-order.test.ts")).toMatch(
+      /code: "[A-Z]{3}-\d{4}"[^]*site: "https/,
+    );
     expect(await lint(project)).toEqual([]);
   });
 
@@ -484,6 +487,17 @@ describe("paging", () => {
         await call(server, name, { cursor: "https://other.invalid/?a=1" }),
       ).toMatchObject({ code: "invalid_input" });
     expect(server.requests).toEqual([]);
+  });
+
+  it("does not take a link's cursor for an id", async () => {
+    const server = await serve(() => [
+      200,
+      [{ id: "1" }],
+      { link: '</alerts?after=opaque>; rel="next"' },
+    ]);
+    expect((await call(server, "shop_list_alerts")).data.next_cursor).toBe(
+      "after=opaque",
+    );
   });
 
   it("does not take another shape for an empty list", async () => {

@@ -49,6 +49,7 @@ export const SHOP = openApi(
               password: string,
               code: { ...string, pattern: "^(?!tmp-)[A-Z]{3}-\\d{4}$" },
               rows: { type: "array" },
+              site: { ...string, format: "uri", pattern: "^https://" },
               serial: { ...integer, format: "int64" },
               constructor: string,
             },
@@ -73,6 +74,7 @@ export const SHOP = openApi(
       { in: "query", name: "where", ...json(point) },
       param("header", "X-Ids", listOf(integer)),
     ]),
+    "/points/{at}": get("getPoint", [param("path", "at", point)]),
     "/payments": post(
       "createPayment",
       body({ oneOf: [object({ pan: string }), object({ iban: string })] }),
@@ -116,6 +118,11 @@ export const SHOP = openApi(
       ...returns(rows, { Link: {} }),
       security: [{ inQuery: [] }],
     }),
+    "/alerts": get(
+      "listAlerts",
+      [query("after", string, { description: "As in the Link header" })],
+      returns(rows),
+    ),
     "/files": post("uploadFile", {
       requestBody: { content: { "multipart/form-data": {} } },
     }),
