@@ -14,6 +14,18 @@ export function escapeInvisible(text: string): string {
   );
 }
 
+/** Others' text on one line, unable to steer a terminal or a CI log. */
+export function inert(text: string): string {
+  return escapeInvisible(
+    text.replace(/[^ -\uffff]/g, (char) => JSON.stringify(char).slice(1, -1)),
+  ).replace(/^(\s*:):|(##)(?=\[)/g, "$1$2\\");
+}
+
+/** Others' text with its lines and tabs, but unable to steer a terminal or CI. */
+export function inertLines(text: string): string {
+  return text.replace(/[^\n\t]+/g, inert);
+}
+
 export function nearest(
   word: string,
   choices: readonly string[],

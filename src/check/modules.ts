@@ -9,10 +9,7 @@ export interface Link {
   target: string | undefined;
 }
 
-const SURE_TEST = /\.(test|spec)\.\w+$|(^|\/)__tests__\//;
 const TEST_FOLDER = /(^|\/)(tests?|e2e|__mocks__|(__)?fixtures(__)?)\//;
-// `ci-run-test.ts` and `api-get-spec.ts` are named like tests.
-const EXPORTS_TOOL = /^export .*\bdefineTool\(/m;
 
 /** The project's files by role, and what imports what. Scanned, not parsed. */
 export class Modules {
@@ -31,14 +28,12 @@ export class Modules {
     this.registry = config.registry?.replace(/#[^/#]+$/, "");
     const listed = new Set([...files.typescript, ...files.tests]);
     const ships = new Set([...files.production, this.registry]);
-    const namedAsTest = new Set(files.tests);
+    const tests = new Set(files.tests);
     const homes = [config.toolsDir, config.runtimeDir].flatMap((folder) =>
       folder === undefined ? [] : [`${folder}/`],
     );
     const roleOf = (path: string): string[] => {
-      if (SURE_TEST.test(path)) return this.tests;
-      if (namedAsTest.has(path))
-        return EXPORTS_TOOL.test(this.text(path)) ? this.shipped : this.tests;
+      if (tests.has(path)) return this.tests;
       const home = homes.find((folder) => path.startsWith(folder));
       if (ships.has(path)) return this.shipped;
       if (TEST_FOLDER.test(path.slice(home?.length))) return this.tests;

@@ -3,7 +3,7 @@ import type { Option } from "commander";
 import { EXIT, invalid } from "../errors.js";
 import { toProjectPath } from "../plan/paths.js";
 import type { Finding, FindingsResult, Severity } from "../rules/finding.js";
-import { escapeInvisible } from "../text.js";
+import { inert } from "../text.js";
 import { choice } from "./flags.js";
 import { paint, printJson, printLines } from "./print.js";
 
@@ -92,13 +92,6 @@ export function findingLines(findings: readonly Finding[]): string[] {
       ...(isLast ? [""] : []),
     ];
   });
-}
-
-/** Others' text on one line, unable to steer a terminal or a CI log. */
-export function inert(text: string): string {
-  return escapeInvisible(
-    text.replace(/[^ -\uffff]/g, (char) => JSON.stringify(char).slice(1, -1)),
-  ).replace(/^(\s*:):|(##)(?=\[)/g, "$1$2\\");
 }
 
 /** One GitHub Actions workflow command. Its paths start at the checkout. */

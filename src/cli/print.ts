@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 import type { Outcome } from "../commands/result.js";
 import { EXIT, type UserError } from "../errors.js";
 import { changeLines, listedChanges } from "../plan/describe.js";
-import { indent } from "../text.js";
+import { indent, inertLines } from "../text.js";
 
 type Colour = "red" | "green" | "yellow" | "cyan" | "dim" | "bold";
 
@@ -29,9 +29,9 @@ export function printFailure(error: UserError, isJson: boolean): void {
       ? ""
       : `${paint("red", "error", process.stderr)}  `;
   const text = label
-    ? `${label}${error.message}\n${indent(error.hint, "       ")}`
+    ? `${error.message}\n${indent(error.hint, "       ")}`
     : `${error.message} ${error.hint}`;
-  process.stderr.write(`${text}\n`);
+  process.stderr.write(`${label}${inertLines(text)}\n`);
 }
 
 /** One verb per file, then what the user should know. A dry run shows its diff first. */
@@ -52,7 +52,8 @@ export async function printOutcome(
     ),
     ...(changes.length === 0 ? ["  Nothing to change."] : []),
     ...warnings.map(
-      (warning) => `  ${paint("cyan", "note")}    ${wrapped(warning)}`,
+      (warning) =>
+        `  ${paint("cyan", "note")}    ${wrapped(inertLines(warning))}`,
     ),
     ...(dryRun ? ["  Dry run: nothing was written."] : []),
   ]);

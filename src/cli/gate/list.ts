@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { inert } from "../findings.js";
+import { inert } from "../../text.js";
 import { addCommonFlags } from "../flags.js";
 import { paint, printJson, printLines } from "../print.js";
 

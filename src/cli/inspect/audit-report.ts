@@ -3,7 +3,8 @@ import type { AuditOutcome } from "../../commands/audit.js";
 import { totalTokens } from "../../rules/definition/budget.js";
 import type { ListedTool } from "../../rules/definition/definition.js";
 import { type Finding, SEVERITIES } from "../../rules/finding.js";
-import { counted, findingLines, inert } from "../findings.js";
+import { inert } from "../../text.js";
+import { counted, findingLines } from "../findings.js";
 import { paint } from "../print.js";
 
 const MAX_ROWS = 10;

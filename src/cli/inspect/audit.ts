@@ -15,7 +15,7 @@ import {
 import { addCommonFlags, single, wholeNumber } from "../flags.js";
 import { takeInterrupt } from "../interrupt.js";
 import { printJson, printLines } from "../print.js";
-import { printNote, throwInert } from "./notes.js";
+import { printNote } from "./notes.js";
 
 const EXAMPLES = `
 Examples:
@@ -68,7 +68,7 @@ async function runAudit(command: string[], flags: Flags): Promise<void> {
   assertOneFormat(flags);
   const { audit } = await import("../../commands/audit.js");
   const options = { ...flags, command, targets: flags.target };
-  const outcome = await audit(options, takeInterrupt()).catch(throwInert);
+  const outcome = await audit(options, takeInterrupt());
   const { ok, findings, tools, root } = outcome;
   const estimatedTokens = totalTokens(tools);
   if (outcome.isPartial)

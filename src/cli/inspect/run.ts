@@ -1,11 +1,12 @@
 import { Command } from "commander";
 import type { RunOptions, RunOutcome } from "../../commands/run.js";
 import { EXIT } from "../../errors.js";
-import { counted, inert } from "../findings.js";
+import { inert, inertLines } from "../../text.js";
+import { counted } from "../findings.js";
 import { addCommonFlags, canPrompt, single, wholeNumber } from "../flags.js";
 import { takeInterrupt } from "../interrupt.js";
 import { paint, printJson, printLines } from "../print.js";
-import { inertLines, printNote, throwAfterCalls } from "./notes.js";
+import { printNote, throwAfterCalls } from "./notes.js";
 
 const EXAMPLES = `
 Examples:
