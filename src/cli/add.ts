@@ -143,6 +143,8 @@ async function runAdd(
     ...rest,
     name: nameFrom(words, command),
     params: param,
+    // Commander sets it to true when --no-register is absent.
+    register: flags.register && undefined,
     examples: example,
   };
   if (canPrompt(flags) && flags.spec === undefined) {

@@ -57,7 +57,14 @@ export function importCommands(): Command[] {
 
 async function runImport(source: string, flags: Flags): Promise<void> {
   const { operation, tag, json, ...rest } = flags;
-  const given = { ...rest, source, operations: operation, tags: tag };
+  const given = {
+    ...rest,
+    source,
+    operations: operation,
+    tags: tag,
+    // Commander sets it to true when --no-register is absent.
+    register: flags.register && undefined,
+  };
   const { options, opened } = canPrompt(flags)
     ? await (await import("../interview/ask-import.js")).askImport(given)
     : { options: given, opened: undefined };

@@ -208,8 +208,8 @@ it("lets a person search for operations and pick them", async () => {
   await terminal.asks("◼");
   terminal.type(KEY.enter);
   expect(await terminal.exited).toBe(0);
-  expect(terminal.text()).toContain(
-    "create-agent-tool import api.json --operation searchOrders",
+  expect(terminal.text().replace(/ \\\n */g, " ")).toContain(
+    "import api.json --service shop --operation searchOrders --framework plain --yes",
   );
   expect(terminal.text()).toMatch(/ShopSearchOrdersTool: read_only=false .*$/);
   expect(project.exists(TOOL)).toBe(false);

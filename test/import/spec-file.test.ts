@@ -396,7 +396,7 @@ describe("one tool", () => {
 
   it("is read from standard input as YAML, under the flags", async () => {
     const input =
-      "\uFEFFname: get_day\r\ndescription: 2024-01-31\r\nannotations:\r\n  readOnlyHint: true\r\nenv:\r\n";
+      "\uFEFFname: get_day\r\ndescription: 2024-01-31\r\nannotations:\r\n  readOnlyHint: true\r\nenv:\r\nregister: false\r\n";
     const args = [
       CLI,
       "add",
@@ -409,6 +409,7 @@ describe("one tool", () => {
       "--json",
     ];
     const { stdout } = await node(args, { cwd: project.root, input });
+    expect(stdout).not.toContain("src/tools/index.ts");
     expect(JSON.parse(stdout).tools).toMatchObject([
       { name: "shop_get_day", isReadOnly: false, isDestructive: true },
     ]);
