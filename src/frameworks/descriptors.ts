@@ -36,7 +36,7 @@ export const FRAMEWORKS: Record<FrameworkId, Framework> = {
     wrapper: "registerMcpTool",
     trustsHost: true,
     approval:
-      'approval: "host" trusts the MCP host to ask its user first. Without it, a call needs elicitation or your own approve().',
+      'its entry has approval: "host", which trusts the MCP host to ask its user first. Remove that, and a call needs elicitation or your own approve().',
   },
   "ai-sdk": {
     id: "ai-sdk",
@@ -152,7 +152,7 @@ export const FRAMEWORKS: Record<FrameworkId, Framework> = {
     wrapper: "toClaudeAgent",
     trustsHost: true,
     approval:
-      'approval: "host" leaves it to your canUseTool, so keep it out of allowedTools.',
+      'its entry has approval: "host", which leaves it to your canUseTool, so keep it out of allowedTools.',
   },
   mastra: {
     id: "mastra",

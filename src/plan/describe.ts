@@ -8,7 +8,7 @@ function newRuntime(changes: readonly Change[]): Change[] {
   const copied = changes.filter(
     ({ action, after }) => action === "create" && isRuntimeFile(after ?? ""),
   );
-  return copied.length > 3 ? copied : [];
+  return copied.some(({ path }) => path.endsWith("/run.ts")) ? copied : [];
 }
 
 /** The changes worth reading one by one: all but a fresh copy of the runtime. */

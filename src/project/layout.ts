@@ -105,6 +105,9 @@ function toolsFolder(
         .flatMap(folderOf),
     );
   if (known !== undefined) return known;
+  // A registry that is a module named "tools" shows where they belong.
+  if (registry?.endsWith("/tools.ts") && !/(^|\/)(app|pages)\//.test(registry))
+    return registry.slice(0, -".ts".length);
   const base = ["src", "lib"].find((folder) =>
     (registry?.startsWith("lib/") ? [registry] : production).some((path) =>
       path.startsWith(`${folder}/`),

@@ -102,6 +102,25 @@ export async function assertUsable(
   );
 }
 
+/** Before an install only the range is known, and the lockfile may pin its low end. */
+export async function mayBeTooOld(
+  project: Basics,
+  framework?: FrameworkPackage,
+): Promise<string[]> {
+  const { packages } = project;
+  const unsure = requirementsOf(packages, framework).filter(
+    ({ name, least }) =>
+      !packages.installed(name) && lt(packages.version(name) ?? least, least),
+  );
+  if (unsure.length === 0) return [];
+  const needs = unsure
+    .map(({ name, least }) => `${name} ${least}`)
+    .join(" and ");
+  return [
+    `The tool needs ${needs} or later, but package.json allows older. To be sure: ${await installLine(project, unsure)}`,
+  ];
+}
+
 export function commandsFor(
   { root }: Basics,
   wanted: Requirement[],

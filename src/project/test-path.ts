@@ -31,11 +31,11 @@ export function testPlacer(
     ".test.ts",
     ".spec.ts",
   ];
+  // A test among sources shows that tests sit beside what they test.
+  const sourceFolders = new Set(project.files.production.map(posix.dirname));
   const habit = mostCommon(
     models.map((path) =>
-      project.draft.exists(path.replace(SUFFIX, ".ts"))
-        ? undefined
-        : posix.dirname(path),
+      sourceFolders.has(posix.dirname(path)) ? undefined : posix.dirname(path),
     ),
   );
   const globs = [...scope.globs].sort(

@@ -9,6 +9,7 @@ export interface Registrant {
   name: string;
   identifier: string;
   file: string;
+  isReadOnly: boolean;
   isDestructive: boolean | null;
   description?: string;
 }
@@ -74,11 +75,14 @@ export function usualEntry(
       identifier: `${identifier}, request.params.arguments`,
     });
     return [
-      `toMcpDefinition(${identifier}),`,
-      `case ${name}: return callMcpTool(${call});`,
+      `toMcpDefinition(${identifier}), // in the list that tools/list returns`,
+      `case ${name}: return callMcpTool(${call}); // in the tools/call handler`,
     ];
   }
-  if (finder === "mcp") return [`${wrapper}(server, ${toolArguments(parts)});`];
+  if (finder === "mcp")
+    return [
+      `${wrapper}(server, ${toolArguments(parts)}); // where the server is made`,
+    ];
   if (finder !== "plain")
     return [`${listEntry(parts, wrapper, finder.shape === "record")},`];
   return [

@@ -18,7 +18,7 @@ import {
 } from "../syntax/nodes.js";
 import { exportedLists } from "./exported-lists.js";
 import { byTier, isOpen, listSites } from "./list-site.js";
-import { isSpread } from "./lists.js";
+import { isList, isSpread } from "./lists.js";
 import type { FoundSite } from "./site.js";
 
 type Invocation = CallExpression | NewExpression;
@@ -44,8 +44,10 @@ export function findConsumedLists(
       ...file.getDescendantsOfKind(SyntaxKind.NewExpression),
     ])
     .flatMap((call) => sitesOf(project, spec, wrapper, call));
-  const traced = consumed.filter(
-    (site) => site.place.kind === "list" && !site.place.creates,
+  const traced = withTwins(
+    consumed.filter(
+      (site) => site.place.kind === "list" && !site.place.creates,
+    ),
   );
   const blocked = consumed.filter((site) => !isOpen(site));
   const toolless = consumed.filter(
@@ -67,6 +69,34 @@ export function findConsumedLists(
       Node.isArrayLiteralExpression(place.list) === (spec.shape === "array") ||
       traced.length > 0,
   );
+}
+
+/** `bindTools([a, b])` and `new ToolNode([a, b])` are one registry written twice. */
+function withTwins(sites: FoundSite[]): FoundSite[] {
+  const contents = ({ siblings }: FoundSite): string =>
+    siblings
+      .map((each) => each.getText())
+      .sort()
+      .join();
+  const areTwins = (one: FoundSite, other: FoundSite): boolean =>
+    !one.consumers &&
+    !other.consumers &&
+    one.siblings.length > 0 &&
+    contents(one) === contents(other);
+  return sites.map((site) => {
+    const group = sites.filter(
+      (other) => other === site || areTwins(site, other),
+    );
+    const twins = [...new Set(group.map(({ node }) => node))]
+      .filter(isList)
+      .filter((list) => list !== site.node);
+    if (site.place.kind !== "list" || twins.length === 0) return site;
+    return {
+      ...site,
+      isCandidate: group[0] === site,
+      place: { ...site.place, twins },
+    };
+  });
 }
 
 function sitesOf(

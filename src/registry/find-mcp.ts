@@ -21,6 +21,7 @@ import {
   type RunPlace,
 } from "./site.js";
 import { alwaysRuns, beforeEarlyExit, statementOf } from "./statements.js";
+import { placeForWriters } from "./write-gate.js";
 
 const WRAPPER = "registerMcpTool";
 
@@ -37,10 +38,13 @@ export function findMcpSites(
       registrations.map(({ callee }) => callee),
     ),
   );
+  const roots = scopes.filter((scope) => !called.has(scope));
+  // A helper that nothing calls yet is no registry.
+  const real = roots.filter((scope) => !isHelper(scope));
   const candidates = new Set(
-    scopes
-      .filter((scope) => !called.has(scope))
-      .flatMap((scope) => bestWithin(project, scope)),
+    (real.length > 0 ? real : roots).flatMap((scope) =>
+      bestWithin(project, scope),
+    ),
   );
   const sites = scopes.flatMap((scope) =>
     sitesOf(project, scope).map((site) => ({
@@ -77,6 +81,13 @@ function bestWithin(
   return delegates
     ? groups.flatMap((group) => bestWithin(project, group, [...seen, scope]))
     : [scope];
+}
+
+function isHelper({ node, registrations }: Scope): boolean {
+  const isInLoop = registrations.some(({ call }) => loopedOver(call));
+  return (
+    isFunction(node) && !isInLoop && ownWayIn(registrations)?.fits === false
+  );
 }
 
 function isGroup({ node, registrations }: Scope): boolean {
@@ -151,14 +162,15 @@ function sitesOf(project: Project, scope: Scope): FoundSite[] {
       ownWay,
     }));
   }
+  const usual = after && runOn(server, run, after, gate);
   return [
     {
       node: siblings[0] ?? node,
       names: [...new Set([enclosingName(node) ?? server, server])],
       isCandidate: true,
       siblings,
-      place: after
-        ? runOn(server, run, after, gate)
+      place: usual
+        ? { ...usual, forWriters: placeForWriters(usual, siblings) }
         : { kind: "none", reason: "registers each tool under a condition" },
       ownWay: ownWayIn(registrations),
       ...(gate && {
@@ -188,11 +200,11 @@ function ownWayIn(registrations: readonly Registration[]): OwnWay | undefined {
 }
 
 function takesNameFromOutside(call: CallExpression): boolean {
-  const [name] = /^(registerTool|tool)$/.test(
-    lastName(call.getExpression()) ?? "",
-  )
-    ? call.getArguments()
-    : [];
+  const callee = lastName(call.getExpression()) ?? "";
+  const name =
+    call.getArguments()[
+      { registerTool: 0, tool: 0, [WRAPPER]: 1 }[callee] ?? -1
+    ];
   const root = name && rootOf(valueOf(name));
   let declaration = Node.isIdentifier(root) ? declarationOf(root) : undefined;
   if (Node.isBindingElement(declaration))

@@ -151,11 +151,19 @@ function aliasFor(
   const [nearest] = [...local].sort(([, a], [, b]) => shared(b) - shared(a));
   const model = nearest?.[0].getModuleSpecifierValue().split("/") ?? [];
   if (model[0]?.startsWith(".")) return undefined;
-  return model
-    .flatMap((_part, kept) =>
-      wanted.map((_other, skipped) =>
-        [...model.slice(0, kept), ...wanted.slice(skipped)].join("/"),
-      ),
-    )
-    .find((candidate) => project.sources.resolve(from, candidate) === target);
+  return (
+    model
+      .flatMap((_part, kept) =>
+        wanted.map((_other, skipped) =>
+          [...model.slice(0, kept), ...wanted.slice(skipped)].join("/"),
+        ),
+      )
+      // With a baseUrl a bare path resolves too, but the neighbour's alias comes first.
+      .sort(
+        (a, b) =>
+          Number(b.startsWith(`${model[0]}/`)) -
+          Number(a.startsWith(`${model[0]}/`)),
+      )
+      .find((candidate) => project.sources.resolve(from, candidate) === target)
+  );
 }

@@ -35,8 +35,17 @@ export function trailOf(project: Project, start: Node): Trail {
   const { trace } = project.sources;
   const filters: Node[] = [];
   const seen = new Set<Node>();
+  const followed = new Set<Node>();
 
   function follow(node: Node): List[] {
+    const assigned = assignmentsTo(
+      Node.isIdentifier(node) ? declarationOf(node) : undefined,
+    );
+    if (assigned.length > 0) {
+      const values = assigned.filter((each) => !followed.has(each));
+      for (const each of values) followed.add(each);
+      return filled(values.flatMap(follow));
+    }
     const value = trace.value(node);
     if (seen.has(value)) return [];
     seen.add(value);
@@ -100,6 +109,26 @@ export function trailOf(project: Project, start: Node): Trail {
   }
 
   return { lists: follow(start), filters };
+}
+
+/** Every value of a `let` that is assigned again. */
+function assignmentsTo(declaration: Node | undefined): Node[] {
+  if (!Node.isVariableDeclaration(declaration)) return [];
+  const statement = declaration.getVariableStatement();
+  if (statement?.getDeclarationKind() !== "let") return [];
+  const later = statement
+    .getParent()
+    .getDescendantsOfKind(SyntaxKind.BinaryExpression)
+    .filter(
+      (each) =>
+        each.getOperatorToken().getText() === "=" &&
+        Node.isIdentifier(each.getLeft()) &&
+        declarationOf(each.getLeft()) === declaration,
+    )
+    .map((each) => each.getRight());
+  return later.length > 0
+    ? [declaration.getInitializer() ?? [], later].flat()
+    : [];
 }
 
 /** Of a choice between tools and none, only the branch with tools. */

@@ -7,14 +7,10 @@ import {
   type UnionTypeNode,
 } from "ts-morph";
 import type { Project } from "../project/project.js";
-import {
-  declaredName,
-  holderOf,
-  keyOf,
-  propertyOf,
-  stringOf,
-} from "../syntax/nodes.js";
-import { isSpread, trailOf } from "./lists.js";
+import { declaredName, holderOf, keyOf, stringOf } from "../syntax/nodes.js";
+import { activeLists } from "./active-tools.js";
+import { decidersOf } from "./deciders.js";
+import { isSpread } from "./lists.js";
 import type { NameTable } from "./name-table.js";
 import { computedKeyOf } from "./sibling-names.js";
 import type { Site } from "./site.js";
@@ -34,6 +30,8 @@ export type Mention =
   | { kind: "table"; node: ObjectLiteralExpression }
   /** A union of names that the registry's types depend on. */
   | { kind: "union"; node: UnionTypeNode }
+  /** The registry's own type, with a member per tool. */
+  | { kind: "closed"; node: Node }
   /** Something that we cannot read decides which tools are active. */
   | { kind: "opaque"; node: Node }
   | { kind: "other"; node: Node; what: string };
@@ -58,7 +56,7 @@ export function findMentions(
   const pattern = new RegExp(
     needles.map((each) => each.replace(/\W/g, "\\$&")).join("|"),
   );
-  const deciding = reachedFrom(project, site);
+  const deciding = decidersOf(project, site);
   const isSibling = (node: Node | undefined): boolean =>
     names.has(trace.string(node)?.replace(MCP_PREFIX, "") ?? "");
   const isKeyed = (members: Node[]): boolean => {
@@ -88,6 +86,12 @@ export function findMentions(
         return undefined;
       const label = labelOf(node);
       const prefix = MCP_PREFIX.exec(trace.string(sibling) ?? "")?.[0] ?? "";
+      // One common word, such as "search", makes no list of tools.
+      const isOfTools =
+        prefix !== "" ||
+        /tool/i.test(label) ||
+        elements.filter(isSibling).length * 2 >= elements.length;
+      if (!isOfTools && !deciding.has(node)) return undefined;
       return !DENIES.test(label) && (ALLOWS.test(label) || deciding.has(node))
         ? { kind: "allowlist", node, prefix, hides: prefix === "" }
         : { kind: "other", node, what: "lists tools by name" };
@@ -109,7 +113,9 @@ export function findMentions(
       (Node.isTypeLiteral(node) || Node.isInterfaceDeclaration(node)) &&
       isKeyed(node.getMembers())
     ) {
-      return { kind: "other", node, what: "is a type keyed by tool name" };
+      return deciding.has(node)
+        ? { kind: "closed", node }
+        : { kind: "other", node, what: "is a type keyed by tool name" };
     }
     const holder = Node.isStringLiteral(node) ? holderOf(node) : undefined;
     const isCompared =
@@ -143,33 +149,6 @@ export function findMentions(
   return [...active, ...others];
 }
 
-function activeLists(project: Project, site: Site): Mention[] {
-  return (site.consumers ?? []).flatMap((options): Mention[] => {
-    const value =
-      propertyOf(options, "activeTools") ??
-      propertyOf(options, "experimental_activeTools");
-    if (
-      !value ||
-      /^Object\.keys\(/.test(project.sources.trace.value(value).getText())
-    )
-      return [];
-    const lists = trailOf(project, value)
-      .lists.filter(Node.isArrayLiteralExpression)
-      .filter((list) => list.getElements().length > 0);
-    const [only] = lists;
-    if (!only) return [{ kind: "opaque", node: value }];
-    // A choice between lists is a policy, such as a read-only mode.
-    return lists.length === 1
-      ? [{ kind: "active", node: only }]
-      : lists.map((node) => ({
-          kind: "allowlist",
-          node,
-          prefix: "",
-          hides: true,
-        }));
-  });
-}
-
 /** The tool names that a list, table or union holds, as keys or as values. */
 export function namesAt(
   { sources }: Project,
@@ -197,38 +176,4 @@ export function labelOf(node: Node): string {
     if (Node.isVariableDeclaration(outer)) break;
   }
   return holders.filter(Boolean).join(" ");
-}
-
-const MAX_DEPTH = 4;
-
-/** The literals and types that the site's gates and its own type refer to. */
-function reachedFrom(project: Project, site: Site): Set<Node> {
-  const holder = holderOf(site.node);
-  const annotations = Node.isVariableDeclaration(holder)
-    ? [
-        holder.getTypeNode(),
-        ...site.node
-          .getAncestors()
-          .filter((each) => holderOf(each) === holder)
-          .map((each) => each.getLastChild()),
-      ]
-    : [];
-  const reached = new Set<Node>();
-  const visit = (node: Node, depth: number): void => {
-    if (reached.has(node) || depth > MAX_DEPTH) return;
-    for (const each of [node, ...node.getDescendants()]) {
-      reached.add(each);
-      const declaration = each.isKind(SyntaxKind.Identifier)
-        ? project.sources.trace.declaration(each)
-        : undefined;
-      if (declaration && !Node.isSourceFile(declaration))
-        visit(declaration, depth + 1);
-    }
-  };
-  // Of a gate's call only the callee decides; its callback is the registration.
-  const gates = (site.gates ?? []).map((gate) =>
-    Node.isCallExpression(gate) ? gate.getExpression() : gate,
-  );
-  for (const start of [...gates, ...annotations]) if (start) visit(start, 0);
-  return reached;
 }

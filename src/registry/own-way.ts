@@ -1,13 +1,8 @@
 import { Node, SyntaxKind } from "ts-morph";
 import type { Project } from "../project/project.js";
 import { isRuntimeFile } from "../project/stamp.js";
-import {
-  holderOf,
-  isFunction,
-  keyOf,
-  lastName,
-  valueOf,
-} from "../syntax/nodes.js";
+import { isFunction, keyOf, lastName, valueOf } from "../syntax/nodes.js";
+import { typesOf } from "./deciders.js";
 import { isSpread } from "./lists.js";
 import { type List, membersOf, type OwnWay } from "./site.js";
 
@@ -96,18 +91,8 @@ function makerOf(project: Project, value: Node): string | undefined {
 
 /** The name of the list's declared type, if it asks for more than our tools have. */
 function foreignTypeOf(project: Project, list: List): string | undefined {
-  const holder = holderOf(list);
-  const annotations = [
-    ...(Node.isVariableDeclaration(holder) ? [holder.getTypeNode()] : []),
-    ...list
-      .getAncestors()
-      .filter(
-        (each) => holderOf(each) === holder && Node.isSatisfiesExpression(each),
-      )
-      .map((each) => each.getLastChild()),
-  ];
-  return annotations
-    .flatMap((type) => type?.getDescendantsOfKind(SyntaxKind.Identifier) ?? [])
+  return typesOf(list)
+    .flatMap((type) => type.getDescendantsOfKind(SyntaxKind.Identifier))
     .find((name) => {
       const declaration = project.sources.trace.declaration(name);
       if (

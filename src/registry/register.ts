@@ -31,7 +31,26 @@ export interface Wiring {
 /** The lists and runs that each get one entry per tool. */
 export function slotsOf({ place }: Site): (ListPlace | RunPlace)[] {
   if (place.kind === "none") return [];
-  return place.kind === "dispatch" ? [place.listing, place.calling] : [place];
+  if (place.kind === "dispatch") return [place.listing, place.calling];
+  const twins = place.kind === "list" ? (place.twins ?? []) : [];
+  return [place, ...twins.map((list) => ({ ...place, list }))];
+}
+
+/** Each slot with the tools that go there. */
+function assign(
+  site: Site,
+  tools: readonly Registrant[],
+): [ListPlace | RunPlace, Registrant[]][] {
+  return slotsOf(site)
+    .flatMap((slot): [ListPlace | RunPlace, Registrant[]][] =>
+      slot.kind === "run" && slot.forWriters
+        ? [
+            [slot, tools.filter((tool) => tool.isReadOnly)],
+            [slot.forWriters.place, tools.filter((tool) => !tool.isReadOnly)],
+          ]
+        : [[slot, [...tools]]],
+    )
+    .filter(([, own]) => own.length > 0);
 }
 
 export function anchorOf(slot: ListPlace | RunPlace): Node {
@@ -78,10 +97,10 @@ export async function registrationEdits(
 ): Promise<Edit[]> {
   const edits: Edit[] = [];
   const wrappers = new Map<string, { anchor: Node; names: string[] }>();
-  for (const slot of slotsOf(wiring.site)) {
+  for (const [slot, own] of assign(wiring.site, tools)) {
     const anchor = anchorOf(slot);
     assertParses(anchor.getSourceFile());
-    let entries = tools.map((tool) => ({
+    let entries = own.map((tool) => ({
       code: entryCode(wiring, slot, tool),
       sortKey: isRecord(slot) ? tool.name : tool.identifier,
     }));
@@ -91,7 +110,9 @@ export async function registrationEdits(
         : [];
     wrappers.set(pathOf(anchor), {
       anchor,
-      names: [...(wrappers.get(pathOf(anchor))?.names ?? []), ...used].sort(),
+      names: [
+        ...new Set([...(wrappers.get(pathOf(anchor))?.names ?? []), ...used]),
+      ].sort(),
     });
     if (slot.kind === "list" && slot.creates) {
       const all = entries.map(({ code }) => code).join(", ");

@@ -25,6 +25,8 @@ export interface ListPlace {
   wrapper: string | undefined;
   /** Set when `list` is an agent's options, which have no `tools` yet. */
   creates?: "array" | "record";
+  /** Copies of the list that must stay in step with it. */
+  twins?: List[];
 }
 
 /** A run of statements or `case` clauses, one per tool. */
@@ -39,6 +41,8 @@ export interface RunPlace {
   /** What the server or registry is called there. */
   receiver: string;
   write(parts: EntryParts): string;
+  /** Where tools that write go instead, behind the server's read-only mode. */
+  forWriters?: { gate: Node; place: RunPlace } | undefined;
 }
 
 /** A low-level MCP server: a list that describes tools, and a run that calls them. */

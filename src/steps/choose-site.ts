@@ -33,15 +33,15 @@ export function chooseSite(
     (site) => obstacleAt(site, hasEntry) === undefined,
   );
   const [site] = open;
+  const obstacles = target.sites.flatMap(
+    (each) => obstacleAt(each, hasEntry) ?? [],
+  );
   const near = site ?? target.sites[0];
   const byHand = (): string =>
-    `pass --no-register, then add these lines to ${near ? pathOf(near.node) : "the registry"} yourself:\n${indent(linesToPaste(setting, site, tools), "  ")}`;
+    `pass --no-register, then add these lines yourself${near ? ` (paths are as from ${pathOf(near.node)})` : ""}:\n${indent(linesToPaste(setting, site, tools), "  ")}`;
   const teach = `give "entry" in agent-tools.json (docs/registries.md has an example)`;
 
   if (!site) {
-    const obstacles = target.sites.flatMap(
-      (each) => obstacleAt(each, hasEntry) ?? [],
-    );
     const canTeach = target.sites.some(isOpen);
     throw refused(
       "no_safe_site",
@@ -54,7 +54,10 @@ export function chooseSite(
   if (target.sites.length > 1) {
     throw refused(
       "ambiguous_registry",
-      `Tools are registered in ${target.sites.length} places.`,
+      [
+        `Tools are registered in ${target.sites.length} places.`,
+        ...obstacles.slice(0, 3),
+      ].join("\n"),
       `${choices(open)}\nOr ${byHand()}`,
     );
   }

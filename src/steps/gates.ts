@@ -1,7 +1,9 @@
+import { Node } from "ts-morph";
 import { invalid, refused } from "../errors.js";
 import { fileFromFlag } from "../project/basics.js";
 import type { Registrant } from "../registry/entry.js";
 import { joinMention } from "../registry/join-mentions.js";
+import { isSpread } from "../registry/lists.js";
 import {
   findMentions,
   labelOf,
@@ -12,7 +14,8 @@ import type { NameTable } from "../registry/name-table.js";
 import { findPinningTests } from "../registry/pinning-tests.js";
 import { lineOf, type Site } from "../registry/site.js";
 import type { Edit } from "../registry/splice.js";
-import { propertyOf } from "../syntax/nodes.js";
+import { isAboutWriting } from "../registry/write-gate.js";
+import { propertyOf, unwrap, valueOf } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { quote, shellWord } from "../text.js";
 import type { Setting } from "./setting.js";
@@ -29,6 +32,7 @@ export async function gateEdits(
 ): Promise<Edit[]> {
   const { project, style, warnings } = setting;
   const mentions = findMentions(project, site, names, table);
+  assertTypesAdmit(setting, mentions, tools);
   const allowed = chosenAllowlists(setting, mentions, tools);
 
   const edits: Edit[] = [];
@@ -69,7 +73,49 @@ export async function gateEdits(
     }
   }
   warnings.push(...otherPlaces(setting, site, mentions, names));
+  if (tools.some((tool) => !tool.isReadOnly))
+    warnings.push(...readOnlyModes(site));
   return edits;
+}
+
+/** We cannot know what type the team would give a new member, so they add it. */
+function assertTypesAdmit(
+  { project }: Setting,
+  mentions: readonly Mention[],
+  tools: readonly Registrant[],
+): void {
+  for (const { kind, node } of mentions) {
+    const missing =
+      kind === "closed"
+        ? tools.filter(({ name }) => !namesAt(project, node).has(name))
+        : [];
+    if (missing.length === 0) continue;
+    throw refused(
+      "closed_type",
+      `The registry's type, at ${lineOf(node)}, has a member per tool, so a new entry would not compile.`,
+      `Add ${missing.map(({ name }) => `"${name}: Tool"`).join(", ")} to it, with your framework's Tool type, then run this again.`,
+    );
+  }
+}
+
+function readOnlyModes({ place, siblings }: Site): string[] {
+  if (place.kind === "run" && place.forWriters) {
+    return [
+      `A tool that writes is registered only where ${lineOf(place.forWriters.gate)} allows writing.`,
+    ];
+  }
+  const conditions = siblings.filter(isSpread).flatMap((each) => {
+    const value = unwrap(valueOf(each));
+    return Node.isConditionalExpression(value) || Node.isBinaryExpression(value)
+      ? (value.getFirstChild() ?? [])
+      : [];
+  });
+  return conditions
+    .filter(isAboutWriting)
+    .map(
+      (condition) =>
+        `${lineOf(condition)} holds back other tools that write, but not the new one. Move its entry there if it should.`,
+    );
 }
 
 /** Allowlists grant permission, so only the user's word widens one. */
@@ -87,7 +133,13 @@ function chosenAllowlists(
   const isAdmitted = tools.every(({ name }) =>
     hiding.some(({ node }) => namesAt(project, node).has(name)),
   );
-  if (allowIn.length === 0 && hiding.length > 0 && !isAdmitted) {
+  // Widening every list that we can read does nothing for one that we cannot.
+  const isOpaque = hiding.some(({ kind }) => kind === "opaque");
+  const isUndecided =
+    isOpaque && lists.length === 0
+      ? !allowIn.includes("none")
+      : allowIn.length === 0;
+  if (isUndecided && hiding.length > 0 && !isAdmitted) {
     const each = lists.map(
       ({ node }) =>
         `\n  --allow-in ${shellWord(lineOf(node))}  # ${labelOf(node).split(" ").reverse().join(".")}`,

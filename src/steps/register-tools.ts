@@ -81,8 +81,8 @@ function sayWhoApproves(
     !framework.approvalSince ||
     !lt(version, framework.approvalSince);
   const isByHand =
-    project.config.entry !== undefined ||
-    (!isWrapped && target.package !== undefined);
+    (!isWrapped && target.package !== undefined) ||
+    project.config.entry?.includes("arguments") === false;
   const who = isByHand
     ? "it runs only if your own registration code gives it approve or approval."
     : canAsk

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { fromFlag } from "../project/basics.js";
 import { type Layout, readLayout, readStyle } from "../project/layout.js";
 import type { Project } from "../project/project.js";
-import { assertUsable } from "../project/requirements.js";
+import { assertUsable, mayBeTooOld } from "../project/requirements.js";
 import type { ContextField } from "../render/context.js";
 import { landedName } from "../render/runtime.js";
 import type { Style } from "../render/style.js";
@@ -35,7 +35,7 @@ export async function readSetting(
   const [site] = target.sites;
   const layout = readLayout(project, site, dir);
   const style = await readStyle(project, layout, site && pathOf(site.node));
-  const warnings: string[] = [];
+  const warnings = await mayBeTooOld(project, target.package);
   const contextFor = readContext(project, target, options, style, warnings);
   return { project, options, target, layout, style, contextFor, warnings };
 }

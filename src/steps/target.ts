@@ -126,8 +126,11 @@ function sitesAt(
 
   const source = isFromFlag ? "--register-in" : CONFIG_FILE;
   const exists = project.draft.exists(file);
-  const others =
-    inFile.length > 0 ? inFile : best(all.filter((site) => site.isCandidate));
+  const others = (
+    inFile.length > 0 ? inFile : best(all.filter((site) => site.isCandidate))
+  ).filter(
+    ({ place, ownWay }) => place.kind !== "none" && ownWay?.fits !== false,
+  );
   throw (exists ? refused : invalid)(
     "no_registry",
     `${source} names ${address}, but ${exists ? "no tool registry was found there" : "there is no such file"}.`,

@@ -170,6 +170,29 @@ export function POST() {
     shows: /findTrain,\n {4}toLangChain\(railGetFareTool\),\n {4}\/\/ Slow/,
   },
 
+  "one list written twice, for bindTools and ToolNode": {
+    files: {
+      "src/graph.ts": `import { tool } from "@langchain/core/tools";
+import { ToolNode } from "@langchain/langgraph/prebuilt";
+import { z } from "zod";
+const findTrain = ${lcTool("find_train")};
+export const bind = (model: { bindTools(tools: unknown[]): void }) =>
+  model.bindTools([
+    findTrain,
+  ]);
+export const node = new ToolNode([
+  findTrain,
+]);
+`,
+    },
+    adds: {
+      "src/graph.ts": [
+        "toLangChain(railGetFareTool),",
+        "toLangChain(railGetFareTool),",
+      ],
+    },
+  },
+
   "Mastra's Agent, beside a call of the AI SDK": {
     files: {
       "src/agent.ts": `import { Agent } from "@mastra/core/agent";
@@ -351,11 +374,14 @@ export function addAll(server: McpServer, when: (group: string, add: () => void)
   },
 
   "the repo's own wrapper, joined by the config's entry": {
-    config: { entry: "registerMcpTool(audited({{server}}), {{arguments}});" },
+    config: {
+      entry:
+        "if (isOffered({{identifier}})) registerMcpTool({{server}}, {{arguments}});",
+    },
     unflagged: "own_wrapper",
     files: {
       "src/server.ts": `${MCP1}
-export const audited = (server: McpServer) => server;
+export const isOffered = (tool: { isReadOnly: boolean }) => tool.isReadOnly;
 function addTool(server: McpServer, name: string) {
   server.registerTool(name, {}, () => ({ content: [] }));
 }
@@ -365,7 +391,9 @@ addTool(server, "book_seat");
 `,
     },
     adds: {
-      "src/server.ts": ["registerMcpTool(audited(server), railGetFareTool);"],
+      "src/server.ts": [
+        "if (isOffered(railGetFareTool)) registerMcpTool(server, railGetFareTool);",
+      ],
     },
   },
 
@@ -469,6 +497,24 @@ createAgent({ tools: entries.map((entry) => entry.tool) });\n`,
     /would not see/,
     {
       "src/chat.ts": `import { generateText } from "ai";\nexport const f = (activeTools) => generateText({ tools: { a }, activeTools });\n`,
+    },
+  ],
+  "active tools that each step sets": [
+    /would not see/,
+    {
+      "src/chat.ts": `import { generateText } from "ai";\ngenerateText({ tools: { a }, prepareStep: () => ({ activeTools: ["a"] }) });\n`,
+    },
+  ],
+  "active tools assigned by mode": [
+    /chat\.ts:3, src\/chat\.ts:4 admit/,
+    {
+      "src/chat.ts": `import { generateText } from "ai";\nlet on = [];\nif (quick) on = ["a"];\nelse on = ["a", "b"];\ngenerateText({ tools: { a, b }, activeTools: on });\n`,
+    },
+  ],
+  "a registry typed member by member": [
+    /has a member per tool/,
+    {
+      "src/chat.ts": `import { generateText } from "ai";\ntype Kit = { a: A; b: B };\nconst tools: Kit = { a, b };\ngenerateText({ tools });\n`,
     },
   ],
   "a key that a spread already has": [

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { addedLines, addTo } from "../support/add.js";
+import { addedLines, addTo, MCP1 } from "../support/add.js";
 import { makeProject, REPO, STRICTEST } from "../support/project.js";
 import { REFUSED, SHAPES } from "./fixtures.js";
 
@@ -167,3 +167,43 @@ it.each(["ai-sdk", "langchain"])(
     ).toHaveLength(2);
   },
 );
+
+it.each([
+  [
+    'if (!readOnly) {\n    server.registerTool("b", {}, f);\n  }',
+    /\n {2}}\n {2}if \(!readOnly\) {\n {4}registerMcpTool\(server, railDeleteSeatTool/,
+  ],
+  [
+    'if (readOnly) return;\n  server.registerTool("b", {}, f);',
+    /"b", {}, f\);\n {2}registerMcpTool\(server, railDeleteSeatTool/,
+  ],
+])(
+  "keeps a tool that writes out of read-only mode: %s",
+  async (writers, shows) => {
+    const project = makeProject({
+      "src/server.ts": `${MCP1}\nexport function add(server: McpServer, readOnly) {\n  server.registerTool("a", {}, f);\n  ${writers}\n}\n`,
+    });
+    await addTo(project, "rail_get_fare");
+    expect((await addTo(project, "rail_delete_seat")).notes).toContain(
+      "allows writing",
+    );
+    expect(project.read("src/server.ts")).toMatch(
+      /"a", {}, f\);\n {2}registerMcpTool\(server, railGetFareTool\);\n {2}if/,
+    );
+    expect(project.read("src/server.ts")).toMatch(shows);
+  },
+);
+
+it("leaves alone a union that the registry's type only happens to reach", async () => {
+  const project = makeProject({
+    "src/errors.ts":
+      'type Source = "search" | "fetch";\nexport const make = (source: Source) => source;\n',
+    "src/chat.ts": `import { generateText } from "ai";
+import { make } from "./errors.js";
+const tools: Record<string, ReturnType<typeof make>> = { search, fetch };
+generateText({ tools });\n`,
+  });
+  expect((await addTo(project, "rail_get_fare")).paths).toEqual(
+    expect.not.arrayContaining(["src/errors.ts"]),
+  );
+});
