@@ -3,7 +3,13 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import tseslint from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["**/dist/", "**/coverage/", "**/.scratch/", "demo/"]),
+  globalIgnores([
+    "**/dist/",
+    "**/coverage/",
+    "**/.scratch/",
+    "demo/",
+    "test/contract/frozen/",
+  ]),
   js.configs.recommended,
   tseslint.configs.recommended,
   {
@@ -12,6 +18,11 @@ export default defineConfig(
       "@typescript-eslint/explicit-module-boundary-types": "error",
       "@typescript-eslint/no-non-null-assertion": "error",
     },
+  },
+  {
+    // The runtime lands in repos whose own rules are often stricter.
+    files: ["references/**"],
+    rules: { curly: "error", "no-void": "error" },
   },
   {
     // Only the command line prints or exits.

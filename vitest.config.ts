@@ -4,7 +4,12 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     // The framework suites have their own packages and their own run.
-    exclude: ["**/node_modules/**", "**/.scratch/**", "test/frameworks/**"],
+    exclude: [
+      "**/node_modules/**",
+      "**/.scratch/**",
+      "test/frameworks/**",
+      "test/contract/frozen/**",
+    ],
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

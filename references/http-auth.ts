@@ -52,9 +52,11 @@ export function credentialsFor(auth: Auth | undefined, env: Env): Credentials {
       secrets.push(encoded, password || value);
       continue;
     }
-    if (credential.scheme === "bearer")
+    if (credential.scheme === "bearer") {
       places.header["Authorization"] = `Bearer ${value}`;
-    else places[credential.scheme][credential.name] = value;
+    } else {
+      places[credential.scheme][credential.name] = value;
+    }
     secrets.push(value, value.replace(/^(bearer|token|basic) /i, ""));
   }
   return {

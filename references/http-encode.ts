@@ -39,7 +39,9 @@ function given(fields: Fields = {}): Given[] {
   return Object.entries(fields).flatMap(([name, field]) => {
     const { value, how } =
       field instanceof Styled ? field : new Styled(field, {});
-    if (value === undefined || value === null) return [];
+    if (value === undefined || value === null) {
+      return [];
+    }
     return {
       ...how,
       name,
@@ -56,15 +58,18 @@ const escaped = (value: unknown): string => encodeURIComponent(text(value));
 
 /** A list's items, an object's keys and values, or the value alone. */
 function parts(value: unknown, pairsKeys: boolean, write = escaped): string[] {
-  if (!isObject(value)) return [value].flat().map((item) => write(item));
+  if (!isObject(value)) {
+    return [value].flat().map((item) => write(item));
+  }
   return Object.entries(value).flatMap(([key, item]) =>
     pairsKeys ? `${write(key)}=${write(item)}` : [write(key), write(item)],
   );
 }
 
 function deepPairs(name: string, value: unknown): string[] {
-  if (typeof value !== "object" || value === null)
+  if (typeof value !== "object" || value === null) {
     return [`${escaped(name)}=${escaped(value ?? "")}`];
+  }
   return Object.entries(value).flatMap(([key, item]) =>
     deepPairs(`${name}[${key}]`, item),
   );
@@ -73,10 +78,14 @@ function deepPairs(name: string, value: unknown): string[] {
 /** The `name=value` pairs of a query, a form or a cookie header. */
 export function encodePairs(fields: Fields | undefined): string[] {
   return given(fields).flatMap(({ name, value, style = "form", explode }) => {
-    if (style === "deepObject") return deepPairs(name, value);
+    if (style === "deepObject") {
+      return deepPairs(name, value);
+    }
     const isExploded = explode ?? style === "form";
     const all = parts(value, isExploded);
-    if (isExploded && isObject(value)) return all;
+    if (isExploded && isObject(value)) {
+      return all;
+    }
     const delimiter = DELIMITERS[style as keyof typeof DELIMITERS];
     const values = isExploded || all.length === 0 ? all : [all.join(delimiter)];
     return values.map((each) => `${escaped(name)}=${each}`);
@@ -109,8 +118,12 @@ export function encodePath(path: string, fields: Fields | undefined): string {
       explode = false,
     } = values.find((each) => each.name === name) ?? {};
     const all = parts(value, explode);
-    if (style === "label") return `.${all.join(explode ? "." : ",")}`;
-    if (style !== "matrix") return all.join(",");
+    if (style === "label") {
+      return `.${all.join(explode ? "." : ",")}`;
+    }
+    if (style !== "matrix") {
+      return all.join(",");
+    }
     const prefix = explode && isObject(value) ? ";" : `;${name}=`;
     return prefix + all.join(explode ? prefix : ",");
   };
@@ -121,7 +134,9 @@ export function encodePath(path: string, fields: Fields | undefined): string {
     const climbs = pieces.some((piece) =>
       /^(\.|%(25)+2e){1,2}(%3b.*)?$/i.test(piece),
     );
-    if (!climbs && pieces.join("") !== "") return segment;
+    if (!climbs && pieces.join("") !== "") {
+      return segment;
+    }
     throw new ToolError(
       `${preview(decodeURIComponent(segment))} cannot stand for ${template} in the path, so nothing was sent. Give a name or an id, not empty and with no "..".`,
       { code: "invalid_input" },

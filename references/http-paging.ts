@@ -65,7 +65,9 @@ export async function byPageNumber(
 ): Promise<CursorPage> {
   const start = cursor ?? `${pages.firstPage ?? 1}x${limit}`;
   const [, number, size] = /^(\d{1,9})x([1-9]\d?|100)$/.exec(start) ?? [];
-  if (!number) throw badCursor(start);
+  if (!number) {
+    throw badCursor(start);
+  }
   const got = await fetchPage(asked, pages, number, Number(size));
   const hasMore =
     got.items.length > 0 &&
@@ -106,8 +108,9 @@ export async function byLink(
   pages: Pages,
   asked: HttpRequest,
 ): Promise<CursorPage> {
-  if (cursor !== undefined && !/^[^/?#=]+=/.test(cursor))
+  if (cursor !== undefined && !/^[^/?#=]+=/.test(cursor)) {
     throw badCursor(cursor);
+  }
   const linked = new URLSearchParams(cursor);
   const more = new Map<string, string[]>();
   linked.forEach((_value, name) => {
@@ -122,11 +125,15 @@ export async function byLink(
   );
   const link =
     nextLink(got.headers) ?? (pages.next && at(got.body, pages.next));
-  if (typeof link !== "string" || !link) return cursorPage(got.items);
+  if (typeof link !== "string" || !link) {
+    return cursorPage(got.items);
+  }
 
   const next = new URL(link, asked.baseUrl).searchParams;
   for (const credential of (asked.auth ?? []).flat()) {
-    if (credential.scheme === "query") next.delete(credential.name);
+    if (credential.scheme === "query") {
+      next.delete(credential.name);
+    }
   }
   const page = pageBefore(got, next.toString(), cursor);
   return page.has_more

@@ -48,7 +48,9 @@ export async function readBody(
 /** An id too long for a JavaScript number becomes text, and keeps its digits. */
 function parseExactly(json: string): unknown {
   const value: unknown = JSON.parse(json);
-  if (!/\d{16}/.test(json)) return value;
+  if (!/\d{16}/.test(json)) {
+    return value;
+  }
   return JSON.parse(
     json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|[-\d][\d.eE+-]*/g, (token) =>
       /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token))
@@ -120,23 +122,31 @@ function adviceFor(
   const wait = retryAfter(response);
   const when =
     wait === undefined ? "later" : `in ${Math.ceil(wait / 1000)} seconds`;
-  if (status === 429 || (status === 403 && wait !== undefined))
+  if (status === 429 || (status === 403 && wait !== undefined)) {
     return `Too many requests. Try again ${when}.`;
+  }
   if (status === 401) {
     return settings
       ? `It refused the credentials. Ask the user to check ${settings}; a retry will not help.`
       : "It needs credentials, and none are set. Tell the user; a retry will not help.";
   }
-  if (status === 403)
+  if (status === 403) {
     return "This is not permitted. Tell the user; a retry will not help.";
-  if (status === 404 || status === 410)
+  }
+  if (status === 404 || status === 410) {
     return "Nothing was found. Check the ids, or look them up with a list or search tool.";
-  if (status === 409 || status === 412)
+  }
+  if (status === 409 || status === 412) {
     return "That conflicts with the current state. Read it again, then decide.";
-  if (status >= 500 || status === 408)
+  }
+  if (status >= 500 || status === 408) {
     return `The server failed. ${isRead ? `Try again ${when}.` : MAY_HAVE_HAPPENED}`;
-  if (status >= 400)
+  }
+  if (status >= 400) {
     return "It refused the request. Correct the arguments and call again.";
-  if (status === 304) return "Nothing has changed.";
+  }
+  if (status === 304) {
+    return "Nothing has changed.";
+  }
   return `It redirects to a place that is not safe to follow. ${isRead ? "Tell the user." : MAY_HAVE_HAPPENED}`;
 }

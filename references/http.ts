@@ -66,19 +66,26 @@ export async function send(asked: HttpRequest): Promise<Reply> {
     try {
       const response = await follow(outgoing, credentials, signal);
       const { ok, status, headers } = response;
-      if (ok)
+      if (ok) {
         return { headers, body: await readBody(response, method, credentials) };
+      }
       wait = retryAfter(response) ?? wait;
       const goesOn =
         attempt < retries &&
         WORTH_RETRYING.includes(status) &&
         wait <= MAX_WAIT_MS;
-      if (!goesOn) throw await failureOf(response, isRead, credentials);
+      if (!goesOn) {
+        throw await failureOf(response, isRead, credentials);
+      }
       await response.body?.cancel();
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof ToolError) throw error;
-      if (attempt >= retries) throw unreachable(error, outgoing.url, isRead);
+      if (error instanceof ToolError) {
+        throw error;
+      }
+      if (attempt >= retries) {
+        throw unreachable(error, outgoing.url, isRead);
+      }
     }
     await sleep(wait, signal);
   }
@@ -122,7 +129,9 @@ function prepare(asked: HttpRequest, credentials: Credentials): Outgoing {
     ...asked.headers,
     ...credentials.header,
   });
-  if (body === null) headers.delete("Content-Type");
+  if (body === null) {
+    headers.delete("Content-Type");
+  }
   return { url, method, headers, body };
 }
 
@@ -144,24 +153,33 @@ async function follow(
     const { status } = response;
     const location = response.headers.get("location");
     const isRedirect = [301, 302, 303, 307, 308].includes(status);
-    if (!isRedirect || !location || hop === MAX_REDIRECTS) return response;
+    if (!isRedirect || !location || hop === MAX_REDIRECTS) {
+      return response;
+    }
 
     const next = new URL(location, url);
     const staysHome = next.origin === first.url.origin;
-    if (status === 303 && method !== "HEAD") [method, body] = ["GET", null];
+    if (status === 303 && method !== "HEAD") {
+      [method, body] = ["GET", null];
+    }
     // A write is repeated only where the server says so, and never elsewhere.
     const isFetch = method === "GET" || method === "HEAD";
     if (
       !/^https?:$/.test(next.protocol) ||
       !(isFetch || (staysHome && status >= 307))
-    )
+    ) {
       return response;
+    }
     if (!staysHome) {
       headers = new Headers();
       for (const name of Object.keys(credentials.query)) {
-        if (next.searchParams.has(name)) next.searchParams.delete(name);
+        if (next.searchParams.has(name)) {
+          next.searchParams.delete(name);
+        }
       }
-      if (credentials.redact(next.href, 8) !== next.href) return response;
+      if (credentials.redact(next.href, 8) !== next.href) {
+        return response;
+      }
     }
     await response.body?.cancel();
     url = next;

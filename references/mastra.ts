@@ -49,7 +49,9 @@ export function toMastra<Context>(
       callId: toolCallId,
       conversation: agent?.threadId ?? request.requestContext,
       approve: agent?.suspend && ask,
-      onProgress: (update) => void writer?.write(update).catch(() => undefined),
+      onProgress: (update) => {
+        writer?.write(update).catch(() => undefined);
+      },
     });
     if (question) {
       await agent?.suspend(question);

@@ -2,7 +2,7 @@ import { toWriteResult, type WriteResult } from "./commands/result.js";
 import { type FailureResult, UserError } from "./errors.js";
 import type { CheckOptions, Finding, FindingsResult } from "./rules/finding.js";
 import type { AddOptions } from "./spec/options.js";
-import type { ToolEntry } from "./spec/summary.js";
+import type { Skipped, ToolEntry } from "./spec/summary.js";
 
 export { type InferredSafety, inferSafety } from "./spec/safety.js";
 export type { AddOptions, CheckOptions, FailureResult, Finding, ToolEntry };
@@ -10,6 +10,8 @@ export type CheckResult = FindingsResult;
 
 export interface AddResult extends WriteResult {
   tools: ToolEntry[];
+  /** With `spec`, the entries of a list that could not be made. */
+  skipped?: Skipped[];
 }
 
 /**
@@ -26,7 +28,8 @@ export function addTool(
   return orFailure(async () => {
     const { add } = await import("./commands/add.js");
     const outcome = await add(options);
-    return { ...toWriteResult(outcome), tools: outcome.tools };
+    const { tools, skipped } = outcome;
+    return { ...toWriteResult(outcome), tools, ...(skipped && { skipped }) };
   });
 }
 

@@ -23,7 +23,7 @@ interface Flags extends Omit<ImportOptions, "source" | "operations" | "tags"> {
   json?: boolean;
 }
 
-export function importCommands(): Command[] {
+export function importCommand(): Command {
   const command = new Command("import")
     .description("Add working tools from an OpenAPI or Swagger description")
     .argument("<file|url>", "JSON or YAML")
@@ -50,9 +50,9 @@ export function importCommands(): Command[] {
     .option("--force", "Overwrite edits to the picked tools")
     .option("--install", "Install missing packages");
   command.options.find(({ long }) => long === "--context")?.hideHelp();
-  return [
-    addCommonFlags(command).addHelpText("after", EXAMPLES).action(runImport),
-  ];
+  return addCommonFlags(command)
+    .addHelpText("after", EXAMPLES)
+    .action(runImport);
 }
 
 async function runImport(source: string, flags: Flags): Promise<void> {

@@ -10,6 +10,7 @@ const NPM_OWNS = new Set([
   "timeout",
   "all",
   "target",
+  "tag",
 ]);
 
 function withoutLeadingDashes(given: readonly string[]): string[] {
@@ -31,6 +32,12 @@ export function cleanArguments(
   program: Command,
 ): string[] {
   const args = withoutLeadingDashes(given);
+  // Under `npm run`, such variables are the script's own business.
+  if (
+    process.env.npm_command === "run-script" ||
+    process.env.npm_command === "run"
+  )
+    return args;
   const flags = program.commands
     .flatMap(({ options }) => options)
     .flatMap(({ long }) => long?.slice(2) ?? []);

@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { ownVersion } from "../assets.js";
 import { addCommand, EXAMPLES } from "./add.js";
 import { gateCommands } from "./gate/index.js";
-import { importCommands } from "./import.js";
+import { importCommand } from "./import.js";
 import { inspectCommands } from "./inspect/index.js";
 
 export function createProgram(): Command {
@@ -21,7 +21,7 @@ export function createProgram(): Command {
   for (const command of [
     add,
     ...gateCommands(),
-    ...importCommands(),
+    importCommand(),
     ...inspectCommands(),
   ]) {
     program.addCommand(command.copyInheritedSettings(program), {
@@ -31,6 +31,9 @@ export function createProgram(): Command {
   // Adding is the main job, so the front page shows its flags in full.
   return program.addHelpText(
     "after",
-    () => add.helpInformation().replace(/^[^]*?(?=\nThe tool:)/, "") + EXAMPLES,
+    () =>
+      add
+        .helpInformation()
+        .replace(/^[^]*?(?=\nThe tool:)|\nOptions:[^]*/g, "") + EXAMPLES,
   );
 }

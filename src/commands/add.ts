@@ -5,7 +5,7 @@ import { type Location, locate } from "../project/root.js";
 import { buildSpec } from "../spec/build.js";
 import { checkOptions } from "../spec/check-options.js";
 import type { AddOptions, PlacementOptions } from "../spec/options.js";
-import type { Skipped } from "../spec/tool-spec.js";
+import type { Skipped } from "../spec/summary.js";
 import type { SpecFile } from "../spec-file/read.js";
 import { type Added, addTools } from "../steps/add-tools.js";
 import { readSetting, type Setting } from "../steps/setting.js";

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { join } from "node:path";
 import { parse } from "dotenv";
 import { invalid } from "../errors.js";
-import { readIfPresent } from "../plan/draft.js";
+import { readIfPresent } from "../plan/read.js";
 
 /** The process's environment, over `.env.local`, over `.env`. */
 export function readEnvironment(root: string): NodeJS.ProcessEnv {

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import { messageOf, refused, UserError } from "../errors.js";
-import { type Change, readIfPresent } from "./draft.js";
+import type { Change } from "./draft.js";
+import { readIfPresent } from "./read.js";
 import { journalsOf, journalText, type Staged, stagedFor } from "./staging.js";
 
 type Undo = (() => void)[];

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf, invalid, messageOf } from "../errors.js";
+import { invalid } from "../errors.js";
 import { assertInside } from "./paths.js";
+import { readIfPresent } from "./read.js";
 
 export type Action = "create" | "update" | "delete";
 
@@ -68,23 +68,5 @@ export class Draft {
       this.#onDisk.set(path, bytes?.toString());
     }
     return this.#onDisk.get(path);
-  }
-}
-
-export function readIfPresent(
-  file: string,
-  shownAs: string,
-): Buffer | undefined {
-  try {
-    return readFileSync(file);
-  } catch (error) {
-    const code = errnoOf(error);
-    if (code === "ENOENT" || code === "ENOTDIR" || code === "EISDIR")
-      return undefined;
-    throw invalid(
-      "unreadable_file",
-      `Cannot read ${shownAs}: ${messageOf(error)}`,
-      "Check the path and its permissions, then run the command again.",
-    );
   }
 }

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { readIfPresent } from "./draft.js";
+import { readIfPresent } from "./read.js";
 import { assertInside, realTarget } from "./paths.js";
 
 /** The files of one change while it is being applied. */

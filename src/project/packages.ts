@@ -1,7 +1,8 @@
 import { dirname, join, relative } from "node:path";
 import minVersion from "semver/ranges/min-version.js";
 import validRange from "semver/ranges/valid.js";
-import { type Draft, readIfPresent } from "../plan/draft.js";
+import type { Draft } from "../plan/draft.js";
+import { readIfPresent } from "../plan/read.js";
 import { isRecord, parseJsonObject } from "./json.js";
 import { foldersUp } from "./root.js";
 

@@ -15,7 +15,10 @@ export function decidersOf(project: Project, site: Site): Set<Node> {
     if (seen.has(node) || depth > MAX_DEPTH) return;
     seen.add(node);
     node.forEachDescendant((each, traversal) => {
-      if (Node.isTypeNode(each)) return traversal.skip();
+      if (Node.isTypeNode(each)) {
+        traversal.skip();
+        return;
+      }
       found.add(each);
       const declaration = Node.isIdentifier(each)
         ? trace.declaration(each)

@@ -5,7 +5,8 @@ import { isRecord } from "../project/json.js";
 import { checkOptions } from "../spec/check-options.js";
 import { identifierOf } from "../spec/name.js";
 import type { AddOptions, PlacementOptions } from "../spec/options.js";
-import type { Skipped, ToolSpec } from "../spec/tool-spec.js";
+import type { Skipped } from "../spec/summary.js";
+import type { ToolSpec } from "../spec/tool-spec.js";
 import { describeError } from "../validate.js";
 import { buildEntry, defined } from "./entry.js";
 import {

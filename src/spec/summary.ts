@@ -31,3 +31,9 @@ export function toEntry(tool: Omit<ToolEntry, "summary">): ToolEntry {
     summary: `${capitalize(identifier)}: ${fields.join("  ")}`,
   };
 }
+
+/** A tool that was asked for and could not be made. */
+export interface Skipped {
+  name: string;
+  reason: string;
+}

@@ -40,10 +40,4 @@ export const toolSpecSchema = z.strictObject({
   http: z.custom<HttpCall>().optional(),
 });
 
-/** A tool that was asked for and could not be made. */
-export interface Skipped {
-  name: string;
-  reason: string;
-}
-
 export type ToolSpec = z.infer<typeof toolSpecSchema>;

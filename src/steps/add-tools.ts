@@ -10,6 +10,7 @@ import { partsOf } from "../render/tool.js";
 import { identifierOf } from "../spec/name.js";
 import { type ToolEntry, toEntry } from "../spec/summary.js";
 import type { ToolSpec } from "../spec/tool-spec.js";
+import { byHandLines } from "./choose-site.js";
 import { copyRuntime } from "./copy-runtime.js";
 import { registerTools } from "./register-tools.js";
 import { documentEnv, remember } from "./remember.js";
@@ -68,6 +69,8 @@ export async function addTools(
   const registry = shouldRegister
     ? await registerTools(setting, described)
     : undefined;
+  if (!shouldRegister && tools.length > 0)
+    setting.warnings.push(`To register it, ${byHandLines(setting, described)}`);
   const has = { test: testing !== undefined, register: shouldRegister };
   await remember(setting, {
     registry,
@@ -77,6 +80,9 @@ export async function addTools(
     setting,
     specs.flatMap(({ env }) => env),
   );
+
+  if (project.config.catalog !== undefined)
+    (await import("../check/catalog.js")).updateCatalog(project);
 
   const needs = [
     ...requirementsOf(project.packages, target.package),

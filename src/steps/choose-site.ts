@@ -36,9 +36,8 @@ export function chooseSite(
   const obstacles = target.sites.flatMap(
     (each) => obstacleAt(each, hasEntry) ?? [],
   );
-  const near = site ?? target.sites[0];
   const byHand = (): string =>
-    `pass --no-register, then add these lines yourself${near ? ` (paths are as from ${pathOf(near.node)})` : ""}:\n${indent(linesToPaste(setting, site, tools), "  ")}`;
+    `pass --no-register, then ${byHandLines(setting, tools)}`;
   const teach = `give "entry" in agent-tools.json (docs/registries.md has an example)`;
 
   if (!site) {
@@ -75,13 +74,17 @@ export function chooseSite(
   return site;
 }
 
-function linesToPaste(
+/** Ends a sentence with the lines that would register the tools. */
+export function byHandLines(
   setting: Setting,
-  site: Site | undefined,
   tools: readonly Registrant[],
 ): string {
-  const { target, style, options } = setting;
+  const { project, target, style, options } = setting;
   const { framework } = target;
+  const site = target.sites.find(
+    (each) =>
+      obstacleAt(each, project.config.entry !== undefined) === undefined,
+  );
   const near = site ?? target.sites[0];
   const importOf = (names: string[], file: string): string =>
     `import { ${names.join(", ")} } from "${specifier(near ? pathOf(near.node) : ".", file, style)}";`;
@@ -104,11 +107,13 @@ function linesToPaste(
     );
     return usualEntry(parts, framework, near?.adapter !== undefined);
   });
-  return [
+  const lines = [
     ...(wrappers.length > 0
       ? [importOf(wrappers, runtimePath(setting, adapterPart(setting)))]
       : []),
     ...tools.map(({ identifier, file }) => importOf([identifier], file)),
     ...entries,
-  ].join("\n");
+  ];
+  const paths = near ? ` (paths are as from ${pathOf(near.node)})` : "";
+  return `add these lines yourself${paths}:\n${indent(lines.join("\n"), "  ")}`;
 }

@@ -131,3 +131,10 @@ it("shows in a dry run the very changes that a real run makes", async () => {
     touched.sort(),
   );
 });
+
+it("keeps a configured catalog current", async () => {
+  const project = await withTool({
+    "agent-tools.json": { version: 1, catalog: "TOOLS.md" },
+  });
+  expect(project.read("TOOLS.md")).toContain("shop_get_user");
+});

@@ -46,10 +46,15 @@ function fresh() {
 }
 
 function withFault(project, args, env) {
-  return node(["--require", join(REPO, "test/plan/inject.cjs"), CLI, ...args], {
+  return node(["--import", join(REPO, "test/plan/inject.js"), CLI, ...args], {
     cwd: project.root,
     env,
   });
+}
+
+async function inPairs(from, to, test) {
+  for (let at = from; at <= to; at += 2)
+    await Promise.all([test(at), at < to && test(at + 1)]);
 }
 
 describe.each([
@@ -72,7 +77,7 @@ describe.each([
     writes.findLastIndex((line) => !/^unlink.*(-old|ready)$/.test(line)) + 1;
 
   it("leaves the repo as it was when any one write fails", async () => {
-    for (let at = 1; at <= swapped(); at++) {
+    await inPairs(1, swapped(), async (at) => {
       const project = fresh();
       const { status, stderr } = await withFault(project, args, {
         FAULT: "ENOSPC",
@@ -85,7 +90,7 @@ describe.each([
         ),
       ]);
       expect(project.snapshot(), writes[at - 1]).toEqual(base);
-    }
+    });
   });
 
   it.each(["SIGINT", "SIGTERM"])(
@@ -107,7 +112,7 @@ describe.each([
   );
 
   it("truncates nothing on SIGKILL at any write, and the next command leaves no litter", async () => {
-    for (let at = 2; at <= writes.length; at++) {
+    await inPairs(2, writes.length, async (at) => {
       const project = fresh();
       expect(
         await withFault(project, args, { FAULT: "SIGKILL", FAULT_AT: at }),
@@ -127,9 +132,10 @@ describe.each([
               env: [ADD[5]],
             })
           : await project.cli(...args);
+
       expect(again.status, writes[at - 1]).toBe(0);
       expect(project.snapshot(), writes[at - 1]).toEqual(complete);
-    }
+    });
   });
 });
 

@@ -45,7 +45,7 @@ describe("adds only its own lines", () => {
         ...shape.config,
       });
     const result = await addTo(project, "rail_get_fare", shape.options);
-    expect(result).toMatchObject({ status: 0 });
+    expect(result.message).toBeUndefined();
 
     for (const [file, before] of Object.entries(shape.files)) {
       const added = addedLines(before, workspace.read(`${folder}/${file}`)).map(

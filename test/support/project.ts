@@ -143,7 +143,9 @@ export function cleanEnv(extra = {}) {
     ([name]) =>
       !/^(npm_|VITEST|CI$|NODE_ENV$|FORCE_COLOR$|NO_COLOR$)/.test(name),
   );
-  return { ...Object.fromEntries(own), ...extra };
+  // The code cache stays out of the home folder.
+  const XDG_CACHE_HOME = join(REPO, "node_modules/.cache");
+  return { ...Object.fromEntries(own), XDG_CACHE_HOME, ...extra };
 }
 
 /** Runs a program to its end. Its stdin is an open pipe that sends nothing, unless `input` is given. */

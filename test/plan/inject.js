@@ -1,5 +1,7 @@
 // Preloaded into the CLI: at its FAULT_AT-th write in the project, FAULT happens.
-const fs = process.getBuiltinModule?.("fs") ?? module.require("node:fs");
+import fs from "node:fs";
+import process from "node:process";
+
 const { FAULT, FAULT_AT, FAULT_LOG } = process.env;
 const { writeFileSync, appendFileSync } = fs;
 const root = process.cwd();
