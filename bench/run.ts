@@ -90,6 +90,12 @@ try {
         ...env,
         XDG_CACHE_HOME: join(scratch, `cold${round}`),
       }),
+    "add, very first run, another style": (round) =>
+      timeProcess(
+        addArgs(round),
+        writeAll(server(), { ".prettierrc": '{ "singleQuote": true }' }),
+        { ...env, XDG_CACHE_HOME: join(scratch, `restyled${round}`) },
+      ),
     "add, 5,000 files": (round) => timeProcess(addArgs(round), large, env),
     "--help": () => timeProcess([CLI, "--help"], small, env),
     "first question": () => timeUntilShown([CLI], "Service", small, env),
@@ -116,6 +122,7 @@ try {
 const TARGETS: Record<string, [against: string, most: number]> = {
   add: ["plop", 0.8],
   "add, very first run": ["plop", 2],
+  "add, very first run, another style": ["plop", 2],
   "add, 5,000 files": ["add", 2],
   "--help": ["node -e 0", 2.5],
   "first question": ["node -e 0", 2.5],

@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { type BuildOptions, build, transform } from "esbuild";
-import { precompile, trim } from "./trim.js";
+import { precompile } from "./precompile.js";
+import { trim } from "./trim.js";
 
 const COMMON = {
   bundle: true,

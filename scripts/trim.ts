@@ -1,10 +1,15 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import type { Plugin } from "esbuild";
-import Handlebars from "handlebars";
-import { COMPILE_OPTIONS } from "../src/render/placeholders.js";
+import { shakeableTypeScript } from "./trim-typescript.js";
 
 /** Edits to libraries as they are bundled. One that no longer applies fails the build. */
 const EDITS: [file: RegExp, from: RegExp, to: string][] = [
+  // A project always makes a language service, which we never ask anything.
+  [
+    /dist.ts-morph\.js$/,
+    /common\.ts\.createLanguageService\(.*\);/,
+    "{ cleanupSemanticCache() {} };",
+  ],
   // Sorting files by locale would load the ICU tables.
   [
     /ts-morph-common\.js$/,
@@ -44,6 +49,9 @@ export const trim: Plugin = {
       resolveDir: ".",
     }));
 
+    bundler.onLoad({ filter: /common.dist.typescript\.js$/ }, ({ path }) => ({
+      contents: shakeableTypeScript(readFileSync(path, "utf8")),
+    }));
     for (const [filter] of EDITS) {
       bundler.onLoad({ filter }, ({ path }) => {
         let contents = readFileSync(path, "utf8");
@@ -55,25 +63,5 @@ export const trim: Plugin = {
         return { contents };
       });
     }
-  },
-};
-
-/** Compiles our own templates now, in place of the module that does so at run time. */
-export const precompile: Plugin = {
-  name: "precompile",
-  setup(bundler) {
-    bundler.onLoad({ filter: /src.render.compile-template\.ts$/ }, () => {
-      const specs = readdirSync("templates").map((file) => {
-        const spec = Handlebars.precompile(
-          readFileSync(`templates/${file}`, "utf8"),
-          COMPILE_OPTIONS,
-        );
-        return `${JSON.stringify(file.replace(/\.hbs$/, ""))}: ${String(spec)}`;
-      });
-      return {
-        contents: `const specs = { ${specs.join(",")} };
-          export const compileTemplate = (engine, name) => engine.template(specs[name]);`,
-      };
-    });
   },
 };

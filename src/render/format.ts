@@ -30,6 +30,23 @@ export async function formatCode(
   }
 }
 
+const DEFAULTS: Record<string, unknown> = {
+  printWidth: 80,
+  tabWidth: 2,
+  useTabs: false,
+  semi: true,
+  singleQuote: false,
+  trailingComma: "all",
+  bracketSpacing: true,
+  endOfLine: "lf",
+};
+
+export function isDefaultFormat(options: FormatOptions): boolean {
+  return Object.entries(options).every(
+    ([key, value]) => DEFAULTS[key] === value,
+  );
+}
+
 export function eolOf({ endOfLine }: FormatOptions): string {
   return endOfLine === "crlf" ? "\r\n" : "\n";
 }

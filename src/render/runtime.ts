@@ -1,9 +1,10 @@
 import { readdirSync } from "node:fs";
 import { assetPath, readAsset } from "../assets.js";
 import { RUNTIME_REVISION, writeStamp } from "../project/stamp.js";
-import { fingerprint } from "../syntax/fingerprint.js";
-import { Parser } from "../syntax/parse.js";
-import { formatCode } from "./format.js";
+import { formatCode, isDefaultFormat } from "./format.js";
+import { partFingerprint } from "./part-fingerprint.js";
+
+export { partFingerprint };
 import type { Style } from "./style.js";
 
 const SIBLING_IMPORT = /(?<=from "\.\/)([\w-]+)\.js(?=")/g;
@@ -34,16 +35,6 @@ function sourceOf(part: string): string {
   return readAsset(`references/${part}`);
 }
 
-const fingerprints = new Map<string, string>();
-
-export function partFingerprint(part: string): string {
-  const print =
-    fingerprints.get(part) ??
-    fingerprint(new Parser().parse(part, sourceOf(part)));
-  fingerprints.set(part, print);
-  return print;
-}
-
 /** Whether a copy still has a part's very text, which spares parsing both. */
 export function isVerbatim(part: string, copy: string): boolean {
   const bare = (text: string): string =>
@@ -55,7 +46,7 @@ export function isVerbatim(part: string, copy: string): boolean {
 }
 
 /** A runtime file as it is copied: stamped, and in the project's style. */
-export function renderPart(part: string, style: Style): Promise<string> {
+export async function renderPart(part: string, style: Style): Promise<string> {
   const code = sourceOf(part)
     .replace(SIBLING_IMPORT, `$1${style.importExtension}`)
     .replace('from "zod"', `from "${style.zod}"`);
@@ -67,8 +58,9 @@ export function renderPart(part: string, style: Style): Promise<string> {
   // Coverage tools disagree on the comment that leaves a file out.
   const noCoverage =
     "/* istanbul ignore file -- @preserve */ /* v8 ignore start */";
-  return formatCode(
-    `${style.header}${stamp}\n${noCoverage}\n\n${code}`,
-    style.format,
-  );
+  const text = `${style.header}${stamp}\n${noCoverage}\n\n${code}`;
+  // The parts are kept in prettier's default style, and formatting them is slow.
+  const isAsShipped =
+    style.importExtension !== "" && isDefaultFormat(style.format);
+  return isAsShipped ? text : formatCode(text, style.format);
 }
