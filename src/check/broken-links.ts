@@ -22,7 +22,10 @@ const NOT_TYPESCRIPT = [
   "/index.js",
 ];
 
-export function brokenLinks({ project, modules }: Survey): BrokenLink[] {
+export function brokenLinks(
+  { project, modules }: Survey,
+  paths: readonly string[] = modules.shipped,
+): BrokenLink[] {
   const { root, tsconfig, config, packages } = project;
   const stemOf = (from: string, specifier: string): string | undefined => {
     if (specifier.startsWith("."))
@@ -39,7 +42,7 @@ export function brokenLinks({ project, modules }: Survey): BrokenLink[] {
           ) && packages.declared(specifier) === undefined,
       );
   };
-  return modules.shipped.flatMap((from) =>
+  return paths.flatMap((from) =>
     modules.links(from).flatMap(({ specifier, target }) => {
       const path = target === undefined ? stemOf(from, specifier) : undefined;
       if (path === undefined) return [];

@@ -20,6 +20,7 @@ import type { SourceTool } from "./tools.js";
 
 export type GoneRepair =
   | { statement: LinkStatement; movedTo: SourceTool }
+  | { node: Node; readers: Node[]; renamedTo: string; heir: SourceTool }
   | { doomed: Node[]; names: string[] };
 
 /** Imports of tool files that were deleted, or moved without their imports. */
@@ -37,20 +38,9 @@ export function goneTools(
       /\w+Tool\b/.test(modules.text(from)),
   );
   const statements = statementsOf(found, suspects);
-  const readers = new Map<Node | undefined, Node[]>();
-  for (const file of new Set(statements.map(([, at]) => at.getSourceFile()))) {
-    for (const name of referencesIn(file))
-      append(readers, declarationOf(name), name);
-  }
+  const readers = readersIn(statements.map(([, statement]) => statement));
   const byIdentifier = new Map(tools.map((tool) => [tool.identifier, tool]));
-
-  const live = new Set(tools.map(({ name }) => name));
-  // With the file gone, only its export still tells what the tool was called.
-  const deadNames = (imported: Node[]): string[] =>
-    imported
-      .flatMap((each) => /^(.+)Tool$/.exec(keyOf(each) ?? "")?.[1] ?? [])
-      .map(CASES.snake)
-      .filter((name) => name.includes("_") && !live.has(name));
+  const namesGone = namesGoneWith(found);
 
   return statements.flatMap(([link, statement]): Fault<GoneRepair>[] => {
     const names = namesIn(statement);
@@ -80,7 +70,7 @@ export function goneTools(
           ]
         : canDrop
           ? [
-              { doomed: [statement, ...doomed], names: deadNames(names) },
+              { doomed: [statement, ...doomed], names: namesGone(names) },
               `Restore the file. If it is meant to be gone: ${RUN_SYNC}.`,
             ]
           : [undefined, "Restore the file, or remove the import and its uses."];
@@ -91,4 +81,28 @@ export function goneTools(
     });
     return [{ finding, repair }];
   });
+}
+
+/** What reads each declaration, in the files that hold these nodes. */
+export function readersIn(
+  nodes: readonly Node[],
+): Map<Node | undefined, Node[]> {
+  const readers = new Map<Node | undefined, Node[]>();
+  for (const file of new Set(nodes.map((node) => node.getSourceFile()))) {
+    for (const name of referencesIn(file))
+      append(readers, declarationOf(name), name);
+  }
+  return readers;
+}
+
+/** With a tool gone, only its export still tells what it was called. */
+export function namesGoneWith({
+  tools,
+}: Survey): (imported: Node[]) => string[] {
+  const live = new Set(tools.map(({ name }) => name));
+  return (imported) =>
+    imported
+      .flatMap((each) => /^(.+)Tool$/.exec(keyOf(each) ?? "")?.[1] ?? [])
+      .map(CASES.snake)
+      .filter((name) => name.includes("_") && !live.has(name));
 }

@@ -11,10 +11,13 @@ import { silence } from "../rules/silence.js";
 import { SOURCE_RULES } from "../rules/source.js";
 import { applyRules } from "../rules/tool-rule.js";
 import { brokenLinks } from "./broken-links.js";
+import { brokenTests } from "./broken-tests.js";
 import { type CatalogRepair, staleCatalog } from "./catalog.js";
 import { asDrafted } from "./drafted.js";
+import { goneExports } from "./gone-exports.js";
 import { type GoneRepair, goneTools } from "./gone-tools.js";
 import { forImported } from "./imported.js";
+import { misnamedKeys } from "./record-keys.js";
 import { registeredTwice } from "./registered-twice.js";
 import { halfRegistered, unregistered } from "./registration.js";
 import {
@@ -26,7 +29,7 @@ import {
 } from "./runtime.js";
 import { stdoutWrites } from "./stdout.js";
 import { type Fault, survey } from "./survey.js";
-import { untested } from "./tests.js";
+import { type TestRepair, untested } from "./tests.js";
 import type { SourceTool } from "./tools.js";
 
 export const CHECK_RULES: readonly Rule[] = [
@@ -46,7 +49,7 @@ export interface Review {
     gone: GoneRepair[];
     doubled: Node[];
     unregistered: SourceTool[];
-    untested: SourceTool[];
+    untested: TestRepair[];
     catalog: CatalogRepair[];
   };
 }
@@ -63,14 +66,20 @@ export async function review(
     throw nothingHere(project);
 
   const links = brokenLinks(found);
-  const gone = goneTools(
-    found,
-    links.filter((link) => runtimeFileOf(runtime, link) === undefined),
-  );
-  // A moved tool is still registered; it is the import that needs mending.
+  const gone = [
+    ...goneTools(
+      found,
+      links.filter((link) => runtimeFileOf(runtime, link) === undefined),
+    ),
+    ...goneExports(found),
+  ];
+  // A moved or renamed tool is still registered; it is the import that needs mending.
   const moved = new Set(
-    gone.map(({ repair }) => repair && "movedTo" in repair && repair.movedTo),
+    gone.map(({ repair = {} }) =>
+      "movedTo" in repair ? repair.movedTo : "heir" in repair && repair.heir,
+    ),
   );
+  const broken = brokenTests(found);
 
   const findings: Finding[] = [];
   const audible = (all: readonly Finding[]): Finding[] =>
@@ -97,7 +106,10 @@ export async function review(
       ...unregistered(found, moved),
       ...halfRegistered(found),
     ]),
-    untested: note(untested(found)),
+    untested: note([
+      ...broken,
+      ...untested(found, new Set(broken.map(({ tool }) => tool))),
+    ]),
     catalog: note(staleCatalog(project, tools)),
   };
   const others = audible([
@@ -105,6 +117,7 @@ export async function review(
       advice: false,
     }).flatMap((each) => forImported(project, each)),
     ...stdoutWrites(found),
+    ...misnamedKeys(found).map(({ finding }) => finding),
     ...(await refreshImports(asDrafted(project), { reportOnly: true })),
   ]);
   return {

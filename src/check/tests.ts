@@ -2,7 +2,13 @@ import { PROJECT_RULES, RUN_SYNC } from "../rules/project.js";
 import { report } from "../rules/rule.js";
 import { isNamedExport, optOutHint } from "./registration.js";
 import type { Fault, Survey } from "./survey.js";
+import { type TestPlace, testPlaces } from "./test-place.js";
 import { labelOf, type SourceTool } from "./tools.js";
+
+export interface TestRepair {
+  tool: SourceTool;
+  file: string;
+}
 
 const CALL_BY_NAME = /\b(?:run|call\w*)\(\s*(?:\{\s*name:\s*)?["'`]([\w-]+)/g;
 
@@ -23,7 +29,10 @@ export function toolsImportedBy(
 }
 
 /** The tools that no test imports, or calls by name through a registry. */
-export function untested(found: Survey): Fault<SourceTool>[] {
+export function untested(
+  found: Survey,
+  except: ReadonlySet<unknown>,
+): Fault<TestRepair>[] {
   const { project, modules, tools } = found;
   const imported = new Set(
     modules.tests.flatMap((test) => toolsImportedBy(found, test)),
@@ -33,10 +42,17 @@ export function untested(found: Survey): Fault<SourceTool>[] {
       [...modules.text(test).matchAll(CALL_BY_NAME)].map(([, name]) => name),
     ),
   );
+  let placer: ((tool: SourceTool) => TestPlace) | undefined;
+  const placeFor = (tool: SourceTool): TestPlace =>
+    (placer ??= testPlaces(
+      found,
+      (file) => toolsImportedBy(found, file).length > 0,
+    ))(tool);
   return tools
     .filter(
       (tool) =>
         !imported.has(tool) &&
+        !except.has(tool) &&
         !called.has(labelOf(tool)) &&
         project.config.tools?.[labelOf(tool)]?.test !== false,
     )
@@ -50,7 +66,10 @@ export function untested(found: Survey): Fault<SourceTool>[] {
           tool.isConcurrencySafe,
           tool.maxResultChars,
         ].includes("computed");
-      const first = isMechanical ? RUN_SYNC : "Write a test that imports it";
+      const place = isMechanical
+        ? placeFor(tool)
+        : { todo: "Write a test that imports it" };
+      const first = "todo" in place ? place.todo : RUN_SYNC;
       return {
         finding: report(PROJECT_RULES.testMissing, {
           ...tool.placeOf?.("name"),
@@ -58,7 +77,7 @@ export function untested(found: Survey): Fault<SourceTool>[] {
           message: "It has no test.",
           fix: `${first}, or ${optOutHint(tool, "test")}.`,
         }),
-        repair: isMechanical ? tool : undefined,
+        repair: "file" in place ? { tool, file: place.file } : undefined,
       };
     });
 }

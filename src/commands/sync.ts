@@ -7,12 +7,17 @@ import { commit } from "../plan/commit.js";
 import type { Change } from "../plan/draft.js";
 import { openProject, type Project } from "../project/project.js";
 import { locate } from "../project/root.js";
-import { type FindingsResult, toFindingsResult } from "../rules/finding.js";
+import {
+  type Finding,
+  type FindingsResult,
+  toFindingsResult,
+} from "../rules/finding.js";
+import { PROJECT_RULES, RUN_SYNC } from "../rules/project.js";
 import type { PlacementOptions } from "../spec/options.js";
+import { followMoves } from "../steps/repair-config.js";
 import { pruneRegistry, registerMissing } from "../steps/repair-registry.js";
 import { repairRuntime } from "../steps/repair-runtime.js";
 import { writeMissingTests } from "../steps/repair-tests.js";
-import { setConfig } from "../steps/set-config.js";
 import { readSetting } from "../steps/setting.js";
 import type { Outcome } from "./result.js";
 
@@ -30,12 +35,10 @@ export function sync(options: SyncOptions): Promise<SyncOutcome> {
   const location = locate(options.cwd);
   const { force = false } = options;
   return commit(location.root, options, async (draft) => {
-    const { project, found } = await prepare(
-      openProject(location, draft),
-      force,
-    );
+    const prepared = await prepare(openProject(location, draft), force);
+    const { project } = prepared;
+    const { found, warnings } = await prune(project, prepared.found, force);
     const { runtime, catalog, unregistered, untested } = found.repairs;
-    const warnings = pruneRegistry(project, found.repairs);
     const withheld: Change[] = [];
     if (runtime.length + untested.length > 0) {
       const setting = await readSetting(project, { register: false, force });
@@ -48,7 +51,7 @@ export function sync(options: SyncOptions): Promise<SyncOutcome> {
     if (catalog.length > 0) updateCatalog(project);
 
     const last = draft.changes().length > 0 ? await review(project) : found;
-    const left = toFindingsResult(last.findings);
+    const left = toFindingsResult(last.findings.map(asLeft));
     return { warnings, withheld, left, toolCount: last.tools.length };
   });
 }
@@ -58,11 +61,10 @@ async function prepare(
   given: Project,
   force: boolean,
 ): Promise<{ project: Project; found: Review }> {
-  const found = await review(given, { force });
-  const { runtimeDir, findings, repairs } = found;
-  if (runtimeDir !== given.config.runtimeDir)
-    setConfig(given.draft, ["runtimeDir"], runtimeDir);
-  const moved = { ...given, config: { ...given.config, runtimeDir } };
+  const first = await review(given, { force });
+  const moved = followMoves(given, first);
+  const found = moved === given ? first : await review(moved, { force });
+  const { findings, repairs } = found;
 
   const has = ({ id }: { id: string }): boolean =>
     findings.some(({ rule }) => rule === id);
@@ -74,4 +76,30 @@ async function prepare(
   await refreshImports(moved, { force: overwrites });
   const project = asDrafted(moved);
   return { project, found: await review(project, { force }) };
+}
+
+/** Mends imports in rounds, since mending a barrel can leave its importers to mend. */
+async function prune(
+  project: Project,
+  first: Review,
+  force: boolean,
+): Promise<{ found: Review; warnings: string[] }> {
+  const drafted = (): string => JSON.stringify(project.draft.changes());
+  const warnings = new Set<string>();
+  let found = first;
+  while (found.repairs.gone.length + found.repairs.doubled.length > 0) {
+    const before = drafted();
+    for (const note of pruneRegistry(project, found.repairs))
+      warnings.add(note);
+    if (drafted() === before) break;
+    found = await review(project, { force });
+  }
+  return { found, warnings: [...warnings] };
+}
+
+/** Only trying shows that a registry has no safe place, so `check` could not say so. */
+function asLeft(finding: Finding): Finding {
+  return finding.rule === PROJECT_RULES.toolUnregistered.id
+    ? { ...finding, fix: finding.fix.replace(RUN_SYNC, "Register it by hand") }
+    : finding;
 }

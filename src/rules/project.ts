@@ -32,7 +32,18 @@ export const PROJECT_RULES = {
   toolMissing: {
     id: "tool-missing",
     severity: "error",
-    reason: "A registry that imports a file that is gone cannot load any tool.",
+    reason: "A registry that imports what is gone cannot load any tool.",
+  },
+  toolKey: {
+    id: "tool-key",
+    severity: "warning",
+    reason:
+      "The AI SDK and Mastra show the model the key, not the tool's name.",
+  },
+  testBroken: {
+    id: "test-broken",
+    severity: "error",
+    reason: "A test that cannot load its tool guards nothing.",
   },
   testMissing: {
     id: "test-missing",

@@ -1,19 +1,21 @@
+import { Node } from "ts-morph";
 import { Modules } from "../check/modules.js";
 import type { Review } from "../check/review.js";
 import { entryOf, type SourceTool } from "../check/tools.js";
 import { EXIT, UserError } from "../errors.js";
 import type { Project } from "../project/project.js";
 import { removalOf } from "../registry/remove.js";
-import { applyEdits, type Edit } from "../registry/splice.js";
+import { applyEdits, type Edit, type Splice } from "../registry/splice.js";
 import { literal } from "../render/literal.js";
 import { specifier } from "../render/specifier.js";
 import { pathOf } from "../syntax/parse.js";
+import { declarationOf } from "../syntax/scope.js";
 import { registerTools } from "./register-tools.js";
 import { removeName } from "./remove-name.js";
 import { setConfig } from "./set-config.js";
 import { readSetting } from "./setting.js";
 
-/** Drops repeated entries and those of deleted tools, and follows moved ones. Returns notes. */
+/** Drops repeated entries and those of deleted tools, and follows moved and renamed ones. Returns notes. */
 export function pruneRegistry(
   project: Project,
   { gone, doubled }: Review["repairs"],
@@ -32,6 +34,22 @@ export function pruneRegistry(
     return [{ container: from.getSourceFile(), splices, added: 0 }];
   });
   const doomed = gone.flatMap((each) => ("doomed" in each ? each.doomed : []));
+  const renames = gone.flatMap((each): Edit[] =>
+    "renamedTo" in each
+      ? [
+          {
+            container: each.node.getSourceFile(),
+            splices: renaming(each),
+            added: 0,
+          },
+        ]
+      : [],
+  );
+  // A name may lie within an entry that goes, so removals wait for the next round.
+  if (renames.length > 0) {
+    applyEdits(project, renames);
+    return [];
+  }
   applyEdits(project, [...moves, ...removalOf([...doomed, ...doubled])]);
   const search = {
     project,
@@ -41,6 +59,44 @@ export function pruneRegistry(
   return gone
     .flatMap((each) => ("names" in each ? each.names : []))
     .flatMap((name) => removeName(search, name));
+}
+
+/** Imports an export by its new name; under the old one where other code may depend on that. */
+function renaming({
+  node,
+  readers,
+  renamedTo,
+}: {
+  node: Node;
+  readers: Node[];
+  renamedTo: string;
+}): Splice[] {
+  const put = (at: Node, text: string): Splice => ({
+    start: at.getStart(),
+    end: at.getEnd(),
+    text,
+  });
+  if (!Node.isImportSpecifier(node) && !Node.isExportSpecifier(node))
+    return [put(node, `{ ${renamedTo} as ${node.getText()} }`)];
+  const alias = node.getAliasNode()?.getText();
+  if (alias !== undefined)
+    return [put(alias === renamedTo ? node : node.getNameNode(), renamedTo)];
+  const old = node.getName();
+  const isPrivate =
+    Node.isImportSpecifier(node) &&
+    renamedTo !== "default" &&
+    [node, ...readers].every(
+      (at) =>
+        !declarationOf(at, renamedTo) &&
+        !Node.isShorthandPropertyAssignment(at.getParent()),
+    ) &&
+    !node
+      .getSourceFile()
+      .getExportDeclarations()
+      .some((each) => each.getText().includes(old));
+  return isPrivate
+    ? [node, ...readers].map((at) => put(at, renamedTo))
+    : [put(node, `${renamedTo} as ${old}`)];
 }
 
 /** Registers tools as `add` would. Returns what to tell the user, a refusal included. */

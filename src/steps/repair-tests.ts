@@ -1,3 +1,4 @@
+import type { TestRepair } from "../check/tests.js";
 import { entryOf, type SourceTool } from "../check/tools.js";
 import { OPTIONAL } from "../check/zod-reader.js";
 import { formatCode } from "../render/format.js";
@@ -11,21 +12,13 @@ import { readTesting } from "./write-test.js";
 /** Writes the test that `add` would, from the tool as it is now. */
 export async function writeMissingTests(
   setting: Setting,
-  tools: readonly SourceTool[],
+  repairs: readonly TestRepair[],
 ): Promise<void> {
-  const { project, style, warnings } = setting;
+  const { project, style } = setting;
   const testing = readTesting(setting);
   if (!testing) return;
-  for (const tool of tools) {
+  for (const { tool, file } of repairs) {
     const { name, identifier, file: toolFile } = entryOf(tool);
-    const file =
-      testing.pathFor(toolFile) ?? toolFile.replace(/\.\w+$/, ".test.ts");
-    if (project.draft.exists(file)) {
-      warnings.push(
-        `${file} exists, but does not import ${identifier} from ${toolFile}.`,
-      );
-      continue;
-    }
     const { runner } = testing;
     const text = await renderTest(
       specOf(tool),

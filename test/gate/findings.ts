@@ -253,6 +253,7 @@ describe("the registry", () => {
       );
       project.delete(GET);
       expect(await project.findings()).toEqual([
+        `test-broken ${project.at(GET_TEST, "./stock-get-price")}`,
         `tool-missing ${project.at(REGISTRY, from)}`,
       ]);
     },

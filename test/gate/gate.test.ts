@@ -1,5 +1,6 @@
 // One entry, so that the compiler is loaded and the sample project built only once.
 import "./cli.js";
+import "./drift.js";
 import "./findings.js";
 import "./init.js";
 import "./quiet.js";

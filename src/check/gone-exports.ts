@@ -1,0 +1,85 @@
+import { Node } from "ts-morph";
+import { entryAround } from "../registry/remove-entry.js";
+import { namesIn } from "../registry/remove-imports.js";
+import { PROJECT_RULES, RUN_SYNC } from "../rules/project.js";
+import { report } from "../rules/rule.js";
+import {
+  type DeadName,
+  deadNames,
+  isToolName,
+  toolFinder,
+} from "./dead-names.js";
+import { type GoneRepair, namesGoneWith, readersIn } from "./gone-tools.js";
+import { append } from "./modules.js";
+import { placeOf } from "./place.js";
+import type { Fault, Survey } from "./survey.js";
+import { labelOf, type SourceTool } from "./tools.js";
+
+/** Imports of a tool's export that was renamed, moved or deleted while its file stayed. */
+export function goneExports(found: Survey): Fault<GoneRepair>[] {
+  const { project, modules, uses } = found;
+  const dead = deadNames(found, modules.shipped);
+  if (dead.length === 0) return [];
+  const readers = readersIn(dead.map(({ statement }) => statement));
+  const toolFor = toolFinder(found);
+  const namesGone = namesGoneWith(found);
+  const byStatement = new Map<Node, DeadName[]>();
+  for (const each of dead) append(byStatement, each.statement, each);
+
+  /** The tool that the name means now, unless this file has it already. */
+  const heirOf = (each: DeadName): SourceTool | undefined => {
+    const [only, ...others] = uses.definedIn(each.target);
+    const isPlain =
+      only &&
+      others.length === 0 &&
+      byStatement.get(each.statement)?.length === 1 &&
+      project.config.tools?.[labelOf(only)]?.register !== false;
+    const heir = toolFor(each.name) ?? (isPlain ? only : undefined);
+    const isHere = (node: Node): boolean =>
+      node.getSourceFile() === each.node.getSourceFile();
+    return heir && !uses.of(heir).some(({ node }) => isHere(node))
+      ? heir
+      : undefined;
+  };
+
+  return dead.flatMap((each): Fault<GoneRepair>[] => {
+    const { statement, node, name, target } = each;
+    const own = readers.get(node) ?? [];
+    const doomed = own.flatMap((use) => entryAround(project, use) ?? []);
+    if (!isToolName(name) && !toolFor(name) && doomed.length === 0) return [];
+    const fault = (fix: string, repair?: GoneRepair): Fault<GoneRepair>[] => {
+      const message = `It imports ${name} from ${target}, which has no such export.`;
+      const details = { ...placeOf(node), message, fix };
+      return [{ finding: report(PROJECT_RULES.toolMissing, details), repair }];
+    };
+
+    const isAlone = namesIn(statement).length === 1;
+    const canEdit = isAlone || !Node.isImportClause(node);
+    const heir = heirOf(each);
+    if (heir) {
+      const [to] =
+        [...uses.exportsOf(target)].find(([, tool]) => tool === heir) ?? [];
+      if (to !== undefined && canEdit) {
+        const repair = { node, readers: own, renamedTo: to, heir };
+        return fault(`${RUN_SYNC} to import ${to} instead.`, repair);
+      }
+      if (isAlone && uses.exportsOf(heir.file).get(name) === heir) {
+        const repair = { statement, movedTo: heir };
+        return fault(`${RUN_SYNC} to point it at ${heir.file}.`, repair);
+      }
+      return fault(
+        `Export ${labelOf(heir)} from ${heir.file}, and import that.`,
+      );
+    }
+    // The tool may be there still, under a name that we cannot pair with this one.
+    const isInDoubt = uses
+      .definedIn(target)
+      .some((tool) => uses.of(tool).length === 0);
+    return canEdit && !isInDoubt && doomed.length === own.length
+      ? fault(`Restore the export. If it is meant to be gone: ${RUN_SYNC}.`, {
+          doomed: [node, ...doomed],
+          names: namesGone([node]),
+        })
+      : fault("Correct the import, or remove it and its uses.");
+  });
+}
