@@ -19,6 +19,9 @@ export interface ServerOptions {
   signal: AbortSignal;
 }
 
+/** Our own verdict on an answer, so not to be quoted as the server's words. */
+class BadAnswer extends Error {}
+
 /** Starts a stdio server, lists its tools and stops it. No tool is called. */
 export async function listServer(
   command: readonly string[],
@@ -37,7 +40,11 @@ export async function listServer(
   });
   const listed = list(server, client).catch((error: unknown) => {
     if (error instanceof UserError) throw error;
-    const what = `did not list its tools: ${quote(messageOf(error).replace(/\s+/g, " "))}`;
+    const why =
+      error instanceof BadAnswer
+        ? error.message
+        : quote(messageOf(error).replace(/\s+/g, " "));
+    const what = `did not list its tools: ${why}`;
     throw failure(
       "server_failed",
       what,
@@ -92,12 +99,13 @@ async function list(
   const cursors = new Set<unknown>();
   let cursor: unknown;
   do {
-    if (cursors.has(cursor)) throw new Error("Its pages go round in a circle.");
+    if (cursors.has(cursor))
+      throw new BadAnswer("its pages go round in a circle");
     cursors.add(cursor);
     const request = { method: "tools/list", params: cursor ? { cursor } : {} };
     const page = await client.current.request(request, PAGE, PATIENT);
     if (!Array.isArray(page.tools))
-      throw new Error("Its answer has no tools array.");
+      throw new BadAnswer("its answer has no tools array");
     for (const entry of page.tools) entries.push(entry);
     cursor = page.nextCursor;
   } while (cursor);

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { assertInside } from "../plan/paths.js";
 import { CONFIG_FILE } from "../project/config.js";
+import { isRecord } from "../project/json.js";
 import type { Project } from "../project/project.js";
 import { eolIn } from "../registry/splice.js";
-import { entriesOf, PARTIAL } from "../rules/described.js";
+import { entriesOf, PARTIAL, type Schema } from "../rules/described.js";
 import { PROJECT_RULES, RUN_SYNC } from "../rules/project.js";
 import { report } from "../rules/rule.js";
 import { Modules } from "./modules.js";
@@ -17,7 +18,7 @@ import {
   safetyCells,
   type SourceTool,
 } from "./tools.js";
-import { OPTIONAL } from "./zod-reader.js";
+import { BUILDER, OPTIONAL } from "./zod-reader.js";
 
 const MARK = "<!-- Written by `create-agent-tool sync`. Do not edit. -->";
 
@@ -32,15 +33,24 @@ export function isCatalog(text: string | undefined): boolean {
 }
 
 /** A name as a code span. What could end the span or the cell is spelled out. */
-function code(name: string): string {
+function code(name: string, type?: string): string {
   const escape = (char: string): string =>
     `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `\`${name.replace(/[^\w$./?-]/g, escape) || '""'}\``;
+  return `\`${name.replace(/[^\w$./?-]/g, escape) || '""'}${type ? `: ${type}` : ""}\``;
+}
+
+/** A parameter's type, as far as source shows it. */
+function typeOf(field: Schema): string | undefined {
+  if (/^(enum|nativeEnum)$/.test(String(field[BUILDER]))) return "enum";
+  const item =
+    field.type === "array" && isRecord(field.items) && typeOf(field.items);
+  if (item) return `${item}[]`;
+  return typeof field.type === "string" ? field.type : undefined;
 }
 
 function parametersOf({ inputSchema = {} }: SourceTool): string {
   const names = entriesOf(inputSchema.properties).map(([key, field]) =>
-    code(field[OPTIONAL] ? `${key}?` : key),
+    code(field[OPTIONAL] ? `${key}?` : key, typeOf(field)),
   );
   const more = inputSchema[PARTIAL] ? ["computed"] : [];
   return [...names, ...more].join(", ") || "none";

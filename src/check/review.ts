@@ -7,7 +7,7 @@ import type { Finding } from "../rules/finding.js";
 import { PROJECT_RULES } from "../rules/project.js";
 import type { Rule } from "../rules/rule.js";
 import { SHARED_RULES } from "../rules/shared.js";
-import { silence } from "../rules/silence.js";
+import { explainIgnores, silence } from "../rules/silence.js";
 import { SOURCE_RULES } from "../rules/source.js";
 import { applyRules } from "../rules/tool-rule.js";
 import { brokenLinks } from "./broken-links.js";
@@ -17,9 +17,11 @@ import { asDrafted } from "./drafted.js";
 import { goneExports } from "./gone-exports.js";
 import { type GoneRepair, goneTools } from "./gone-tools.js";
 import { forImported } from "./imported.js";
+import { packagesHint } from "./packages-hint.js";
 import { misnamedKeys } from "./record-keys.js";
 import { registeredTwice } from "./registered-twice.js";
 import { halfRegistered, unregistered } from "./registration.js";
+import { unknownRules } from "./rule-ids.js";
 import {
   changedRuntime,
   findRuntime,
@@ -117,24 +119,25 @@ export async function review(
       advice: false,
     }).flatMap((each) => forImported(project, each)),
     ...stdoutWrites(found),
+    ...unknownRules(project, CHECK_RULES),
     ...misnamedKeys(found).map(({ finding }) => finding),
     ...(await refreshImports(asDrafted(project), { reportOnly: true })),
   ]);
   return {
     tools,
     runtimeDir: runtime.folder,
-    findings: [...findings, ...others],
+    findings: explainIgnores([...findings, ...others], (file) =>
+      project.draft.read(file),
+    ),
     repairs,
   };
 }
 
-function nothingHere({ root, files }: Project): Error {
-  const packages = files.nestedPackages.slice(0, 12);
+function nothingHere(project: Project): Error {
   return invalid(
     "nothing_to_check",
-    `There are no tools and no runtime in ${root}.`,
-    packages.length > 0
-      ? `If they are in a package, pick it:${packages.map((folder) => `\n  --cwd ${folder}`).join("")}`
-      : "Pass the project's folder with --cwd, or add a tool first.",
+    `There are no tools and no runtime in ${project.root}.`,
+    packagesHint(project) ??
+      "Pass the project's folder with --cwd, or add a tool first.",
   );
 }

@@ -112,6 +112,8 @@ export class ZodReader {
       case "default":
       case "prefault":
         return { ...base, [OPTIONAL]: true };
+      case "int":
+        return base.type === "number" ? { ...base, type: "integer" } : base;
       case "array":
         return { type: "array", items: base };
       case "or":

@@ -47,7 +47,7 @@ export function printFindings(
   printLines([
     ...(format === "github"
       ? findings.map((finding) => annotation(finding, root))
-      : findingLines(findings)),
+      : findingLines(findings).flatMap((line) => wrapped(line))),
     `${label}: ${tally(findings)}.`,
   ]);
 }
@@ -83,7 +83,7 @@ export function findingLines(findings: readonly Finding[]): string[] {
       ...(isSameRule(finding, findings[index - 1])
         ? []
         : [
-            `${paint(LOOKS[severity].colour, severity)}  ${paint("bold", rule)}`,
+            `${paint(LOOKS[severity].colour, LOOKS[severity].noun)}  ${paint("bold", rule)}`,
           ]),
       `  ${inert([place, tool, message].filter(Boolean).join("  "))}`,
       ...(isLast || next?.fix !== fix
@@ -92,6 +92,24 @@ export function findingLines(findings: readonly Finding[]): string[] {
       ...(isLast ? [""] : []),
     ];
   });
+}
+
+/** How wide a line may be. Only a terminal sets a limit. */
+export function screenWidth(): number {
+  return (process.stdout.isTTY && process.stdout.columns) || Infinity;
+}
+
+/** Breaks a line at words, indenting what follows. */
+export function wrapped(line: string, columns = screenWidth()): string[] {
+  const lead = `${/^ */.exec(line)?.[0]}  `;
+  const width = columns - lead.length;
+  if (width === Infinity || width < 30) return [line];
+  return line
+    .replace(
+      new RegExp(`(?=.{${width + 1}})(.{0,${width - 1}}\\S) +`, "g"),
+      `$1\n${lead}`,
+    )
+    .split("\n");
 }
 
 /** One GitHub Actions workflow command. Its paths start at the checkout. */

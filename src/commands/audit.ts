@@ -8,13 +8,14 @@ import {
 import { Draft } from "../plan/draft.js";
 import { readConfig } from "../project/config.js";
 import { locate } from "../project/root.js";
-import { overBudget } from "../rules/definition/budget.js";
+import { emptyList, overBudget } from "../rules/definition/budget.js";
 import type { ListedTool } from "../rules/definition/definition.js";
 import { definitionRules } from "../rules/definition/index.js";
+import { toolLoads } from "../rules/definition/loading.js";
 import { sharedRules } from "../rules/definition/stricter.js";
 import type { Target } from "../rules/definition/targets.js";
 import { type FindingsResult, toFindingsResult } from "../rules/finding.js";
-import { silence } from "../rules/silence.js";
+import { explainIgnores, silence } from "../rules/silence.js";
 import { applyRules } from "../rules/tool-rule.js";
 import { quote } from "../text.js";
 
@@ -50,14 +51,20 @@ export async function audit(
     serverName,
   };
   const rules = [...sharedRules(audience), ...definitionRules(audience)];
-  const findings = silence(
+  const isEmpty =
+    tools.length === 0 &&
+    !listing.findings.some(({ rule }) => rule === toolLoads.id);
+  const read = (file: string): string | undefined => draft.read(file);
+  const audible = silence(
     [
       ...listing.findings,
       ...applyRules(rules, tools, { advice: true }),
       ...overBudget(tools, audience),
+      ...(isEmpty ? [emptyList()] : []),
     ],
-    { rules, settings: config.rules, read: (file) => draft.read(file) },
+    { rules, settings: config.rules, read },
   );
+  const findings = explainIgnores(audible, read);
   return { ...toFindingsResult(findings, options), tools, isPartial, root };
 }
 

@@ -14,7 +14,7 @@ import {
   writeSkill,
 } from "../steps/set-up.js";
 import { readSetting } from "../steps/setting.js";
-import { renderWorkflow, repoTop } from "../steps/workflow.js";
+import { pinNotes, renderWorkflow, repoTop } from "../steps/workflow.js";
 import type { Outcome } from "./result.js";
 
 export interface InitOptions extends Pick<
@@ -46,6 +46,10 @@ export async function init(options: InitOptions): Promise<Outcome> {
         const { path, text } = await renderWorkflow(project);
         offer(setting, outer, path, text);
       }
+      const isPinned = outer
+        .changes()
+        .some(({ path }) => /\/SKILL\.md$|^\.github\/workflows\//.test(path));
+      if (isPinned) setting.warnings.push(...pinNotes(project));
       return { warnings: setting.warnings };
     });
   const { changes, warnings } = await (top === root || options.dryRun

@@ -1,4 +1,5 @@
 import { Modules } from "../check/modules.js";
+import { packagesHint } from "../check/packages-hint.js";
 import { padded } from "../check/table.js";
 import {
   byLabel,
@@ -17,6 +18,8 @@ export interface Listed {
   tools: ToolEntry[];
   /** The safety table, headings first, each cell padded to its column. */
   table: string[][];
+  /** Where else tools may be. */
+  hint: string | undefined;
 }
 
 export function list({ cwd }: { cwd?: string | undefined }): Listed {
@@ -25,6 +28,7 @@ export function list({ cwd }: { cwd?: string | undefined }): Listed {
   const tools = readTools(project, new Modules(project)).sort(byLabel);
   return {
     tools: tools.map(entryOf),
+    hint: packagesHint(project),
     table: padded([
       ["Tool", ...SAFETY_HEADINGS, "File"],
       ...tools.map((tool) => [labelOf(tool), ...safetyCells(tool), tool.file]),

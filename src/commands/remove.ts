@@ -11,6 +11,7 @@ import { locate } from "../project/root.js";
 import { isRuntimeFile } from "../project/stamp.js";
 import { CASES } from "../spec/name.js";
 import { isInGit } from "../steps/git-text.js";
+import { otherMentions } from "../steps/remove-name.js";
 import { setConfig } from "../steps/set-config.js";
 import { unregister } from "../steps/unregister.js";
 import { nearest, quote } from "../text.js";
@@ -58,7 +59,8 @@ export function remove(name: string, options: SyncOptions): Promise<Outcome> {
       (path) =>
         `${path} tests more than this tool, so it stays. Take ${labelOf(tool)} out of it.`,
     );
-    return { warnings: [...warnings, ...kept] };
+    const mentions = tool.name ? otherMentions(project, tool.name) : [];
+    return { warnings: [...warnings, ...mentions, ...kept] };
   });
 }
 

@@ -16,7 +16,7 @@ export const nameValid: ToolRule = {
       return [
         {
           message: `The name ${quote(name)} ${problem}.`,
-          fix: `Rename it with at most ${MAX_NAME_LENGTH} ASCII letters, digits, "_" or "-", starting with a letter.`,
+          fix: `Rename it with at most ${MAX_NAME_LENGTH} ASCII letters, digits, "_" or "-", starting with a letter or "_".`,
         },
       ];
     },
@@ -25,7 +25,7 @@ export const nameValid: ToolRule = {
 function nameProblem(name: string): string | undefined {
   const illegal = /[^\w-]/u.exec(name)?.[0];
   if (illegal !== undefined) return `holds ${quote(illegal)}`;
-  if (!/^[A-Za-z_]/.test(name)) return "does not start with a letter";
+  if (!/^[A-Za-z_]/.test(name)) return 'does not start with a letter or "_"';
   return name.length > MAX_NAME_LENGTH
     ? `has ${name.length} characters`
     : undefined;

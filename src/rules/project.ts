@@ -56,6 +56,11 @@ export const PROJECT_RULES = {
     severity: "error",
     reason: "Reviewers rely on the catalog to show a change of flags.",
   },
+  ruleUnknown: {
+    id: "rule-unknown",
+    severity: "warning",
+    reason: "A misspelt id turns nothing off.",
+  },
   noStdout: {
     id: "no-stdout",
     severity: "error",

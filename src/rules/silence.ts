@@ -13,12 +13,15 @@ export function ignoreComment(rule: string, reason: string): string {
   return `// agent-tool-ignore ${rule}: ${reason.replace(/\s+/g, " ")}`;
 }
 
-const IGNORE = /^\s*\/\/\s*agent-tool-ignore\s+([\w-]+)\s*:\s*\S/;
+const IGNORE = /^\s*\/\/\s*agent-tool-ignore\s+([\w-]+)(\s*:\s*\S)?/;
 
 interface Ignore {
   rule: string;
   /** The first line of code below it. */
   line: number;
+  /** Its own line. */
+  at: number;
+  hasReason: boolean;
   isUsed: boolean;
 }
 
@@ -38,7 +41,9 @@ export function silence(
     if (file === undefined) return false;
     const ignores = byFile.get(file) ?? ignoresIn(read(file) ?? "");
     byFile.set(file, ignores);
-    const ignore = ignores.find((each) => each.rule === rule && fits(each));
+    const ignore = ignores.find(
+      (each) => each.hasReason && each.rule === rule && fits(each),
+    );
     if (ignore) ignore.isUsed = true;
     return ignore !== undefined;
   };
@@ -55,14 +60,38 @@ export function silence(
   );
 }
 
+/** Tells, in its fix, why a comment that was meant for a finding did not silence it. */
+export function explainIgnores(
+  findings: readonly Finding[],
+  read: Silencing["read"],
+): Finding[] {
+  const byFile = new Map<string, Ignore[]>();
+  return findings.map((finding) => {
+    const { file, rule, line, fix } = finding;
+    if (file === undefined) return finding;
+    const ignores = byFile.get(file) ?? ignoresIn(read(file) ?? "");
+    byFile.set(file, ignores);
+    const bare = ignores.filter(
+      (each) => each.rule === rule && !each.hasReason,
+    );
+    const meant = bare.find((each) => each.line === line) ?? bare[0];
+    if (!meant) return finding;
+    return {
+      ...finding,
+      fix: `${fix} The comment on line ${meant.at} silences nothing without a reason: ${ignoreComment(rule, "<why>")}`,
+    };
+  });
+}
+
 function ignoresIn(text: string): Ignore[] {
   if (!text.includes("agent-tool-ignore")) return [];
   const lines = text.split("\n");
   return lines.flatMap((content, index) => {
-    const rule = IGNORE.exec(content)?.[1];
+    const [, rule, reason] = IGNORE.exec(content) ?? [];
     if (rule === undefined) return [];
     let below = index + 1;
     while (/^\s*(\/\/|\/?\*)/.test(lines[below] ?? "")) below += 1;
-    return [{ rule, line: below + 1, isUsed: false }];
+    const hasReason = reason !== undefined;
+    return [{ rule, line: below + 1, at: index + 1, hasReason, isUsed: false }];
   });
 }

@@ -7,6 +7,8 @@ export interface Hit extends Pick<Details, "message" | "fix" | "severity"> {
   at?: string | Schema;
   /** A matter of taste: `audit` offers it, and the CI gate keeps quiet. */
   isAdvice?: boolean;
+  /** A flag of `add` allows it, so the CI gate only warns. */
+  isOverride?: boolean;
 }
 
 export interface ToolRule<Tool = DescribedTool> extends Rule {
@@ -27,6 +29,7 @@ export function applyRules<Tool extends DescribedTool>(
         .map(({ at = "name", ...hit }) =>
           report(rule, {
             ...hit,
+            ...(hit.isOverride && !advice && { severity: "warning" }),
             tool: tool.name,
             file: tool.file,
             ...tool.placeOf?.(at),

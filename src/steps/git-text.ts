@@ -16,3 +16,13 @@ export function isInGit(root: string, path: string, text: string): boolean {
     each?.replaceAll("\r\n", "\n");
   return lf(gitText(root, path)) === lf(text);
 }
+
+/** The tracked text files below `root` that hold the text; none outside a repo. */
+export function trackedWith(root: string, text: string): string[] {
+  const { status, stdout } = spawnSync(
+    "git",
+    ["grep", "-lzIF", "--no-color", "--no-full-name", "-e", text],
+    { cwd: root, encoding: "utf8", maxBuffer: Infinity },
+  );
+  return status === 0 ? stdout.split("\0").filter(Boolean) : [];
+}

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Node, SyntaxKind } from "ts-morph";
 import type { Survey } from "../check/survey.js";
 import { isRuntimeFile } from "../project/stamp.js";
@@ -5,6 +7,7 @@ import { removeNodes, type Tidy } from "../registry/remove.js";
 import { namePattern, namingMembers } from "../registry/remove-names.js";
 import { words } from "../spec/name.js";
 import { keyOf } from "../syntax/nodes.js";
+import { trackedWith } from "./git-text.js";
 
 export interface NameSearch extends Pick<Survey, "project" | "modules"> {
   /** The files that register the tool. */
@@ -38,6 +41,27 @@ export function removeName(
   return matching(namePattern(name)).map(
     (path) => `${path} still mentions ${name}.`,
   );
+}
+
+/** Names the prompts, docs and data that git tracks and that, as drafted, still hold the name. */
+export function otherMentions(
+  { root, draft }: Survey["project"],
+  name: string,
+): string[] {
+  const pattern = namePattern(name);
+  // Stray bytes must not stop a removal, so the draft reads only what it has changed.
+  const drafted = new Map(
+    draft.changes().map(({ path, after }) => [path, after ?? ""]),
+  );
+  return trackedWith(root, name)
+    .filter(
+      (path) =>
+        !/\.[cm]?tsx?$/.test(path) &&
+        pattern.test(
+          drafted.get(path) ?? readFileSync(join(root, path), "utf8"),
+        ),
+    )
+    .map((path) => `${path} still mentions ${name}.`);
 }
 
 /** Whether code still reads a table's member, as in `Names.STOCK_GET_PRICE`. */

@@ -39,6 +39,14 @@ export async function pinnedCli({ root, packages }: Basics): Promise<string> {
     : commandOf(agent, "execute-local", [CLI]);
 }
 
+/** What to know when `pinnedCli` has to fetch the release. */
+export function pinNotes({ packages }: Basics): string[] {
+  if (packages.declared(CLI) !== undefined) return [];
+  return [
+    `${CLI} is no dependency here, so what was written runs ${CLI}@${ownVersion()}, which works only if that release is published to your registry. Otherwise install it as a dev dependency, then run this again with --force.`,
+  ];
+}
+
 /** The workflow's text, and its path from the top of the repo. */
 export async function renderWorkflow(
   project: Basics,

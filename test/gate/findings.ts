@@ -28,8 +28,8 @@ describe("a fault in one tool", () => {
     [
       "name-unique",
       "error",
-      /"stock_get_price"([^]*)isReadOnly: true/,
-      '"stock_delete_alert"$1isReadOnly: false',
+      /"stock_get_price"([^]*)isReadOnly: true,(\s+)isDestructive: false/,
+      '"stock_delete_alert"$1isReadOnly: false,$2isDestructive: true',
       "name:",
     ],
     [
@@ -313,6 +313,7 @@ describe("the project", () => {
     project.edit(DELETE, "isDestructive: true", "isDestructive: false");
     expect(await project.findings()).toEqual([
       `catalog-stale ${project.at("docs/tools.md", "stock_delete")}`,
+      `safety-consistent ${project.at(DELETE, "isDestructive")}`,
     ]);
   });
 

@@ -3,6 +3,7 @@ import "./cli.js";
 import "./drift.js";
 import "./findings.js";
 import "./init.js";
+import "./messages.js";
 import "./quiet.js";
 import "./remove.js";
 import "./repo.js";

@@ -224,7 +224,7 @@ it("keeps a user's text inside the catalog's cell", async () => {
   ).toEqual([
     "",
     "`stock_get_price`",
-    "`a\\u007cb\\u0060\\u000a\\u003ci\\u003e?`, `symbol`",
+    "`a\\u007cb\\u0060\\u000a\\u003ci\\u003e?: string`, `symbol: string`",
     "yes",
     "no",
     "yes",
@@ -236,7 +236,11 @@ it("keeps a user's text inside the catalog's cell", async () => {
 describe("imported tools", () => {
   const TOOL = "src/tools/pets-get-pet.ts";
 
-  async function imported() {
+  async function imported({
+    method = "get",
+    operationId = "getPet",
+    service = "pets",
+  } = {}) {
     const id = {
       name: "id",
       in: "path",
@@ -244,7 +248,7 @@ describe("imported tools", () => {
       schema: { type: "string" },
     };
     const get = {
-      operationId: "getPet",
+      operationId,
       summary: "Get a pet",
       parameters: [id],
       responses: { 200: { description: "It" } },
@@ -254,12 +258,12 @@ describe("imported tools", () => {
         openapi: "3.1.0",
         info: { title: "Pets", version: "1" },
         servers: [{ url: "https://pets.example" }],
-        paths: { "/pets/{id}": { get } },
+        paths: { "/pets/{id}": { [method]: get } },
       },
     });
     await importApi({
       source: "api.json",
-      service: "pets",
+      service,
       all: true,
       cwd: project.root,
     });
@@ -279,6 +283,23 @@ describe("imported tools", () => {
       expect(project.snapshot()).toEqual(sound);
     }
   });
+
+  it.each([
+    [
+      { method: "post", operationId: "feedPet" },
+      "safety-declared",
+      "again, with --destructive or --no-destructive.",
+    ],
+    [{ service: "purge" }, "safety-consistent", "again, with"],
+  ])(
+    "from %j get a warning that importing again settles",
+    async (api, rule, fix) => {
+      expect(await (await imported(api)).check()).toMatchObject({
+        ok: true,
+        findings: [{ rule, fix: expect.stringContaining(fix) }],
+      });
+    },
+  );
 
   it("keep an edit until forced, and are forgotten by remove", async () => {
     const project = await imported();

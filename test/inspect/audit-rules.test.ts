@@ -1,6 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { audit } from "../../src/commands/audit.js";
+import { toolBudget, toolsListed } from "../../src/rules/definition/budget.js";
+import { AUDIT_RULE_IDS } from "../../src/rules/definition/ids.js";
+import { definitionRules } from "../../src/rules/definition/index.js";
+import { toolLoads } from "../../src/rules/definition/loading.js";
 import { TARGETS } from "../../src/rules/definition/targets.js";
 import { makeFolder } from "../support/project.js";
 
@@ -204,6 +208,13 @@ describe("the rules of audit", () => {
     );
   });
 
+  it("warns of an empty list", async () => {
+    expect(await auditList([])).toMatchObject({
+      ok: true,
+      findings: [{ rule: "tools-listed", severity: "warning" }],
+    });
+  });
+
   it("judges any value under any keyword", async () => {
     const keyword = fc.constantFrom(
       ..."type properties items required enum $ref $id $schema $defs pattern anyOf minItems description".split(
@@ -234,4 +245,14 @@ describe("the rules of audit", () => {
       findings.filter(({ rule }) => rule === "schema-valid").length,
     ).toBeGreaterThan(300);
   });
+});
+
+it("lists for check the id of every rule that only audit has", () => {
+  const rules = [
+    toolLoads,
+    toolsListed,
+    toolBudget,
+    ...definitionRules({ targets: TARGETS }),
+  ];
+  expect(AUDIT_RULE_IDS.toSorted()).toEqual(rules.map(({ id }) => id).sort());
 });

@@ -75,7 +75,7 @@ describe("audit of a server", () => {
 
   it.each([
     [[...SERVER, "flood"], "stray lines"],
-    [[...SERVER, "circle"], "in a circle"],
+    [[...SERVER, "circle"], "tools: its pages go round in a circle."],
     [["./no-such-server"], 'there is no command "./no-such-server"'],
   ])("explains %j", async (command, text) => {
     await expect(auditServer(command)).rejects.toMatchObject({

@@ -124,6 +124,8 @@ describe("run", () => {
     expect(result).toMatchObject({ stage: "call", code: "internal_error" });
     expect(result.message).not.toContain("password");
     expect(notes.join()).toMatch(/db password wrong\n.*throw\.ts:12/);
+    const { stderr } = await project.cli("run", "shop_get_fault");
+    expect(stderr).toMatch(/^failed \(internal_error\) /m);
   });
 
   it.each([

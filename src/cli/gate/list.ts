@@ -1,7 +1,9 @@
 import { Command } from "commander";
-import { inert } from "../../text.js";
+import { inertLines } from "../../text.js";
+import { screenWidth } from "../findings.js";
 import { addCommonFlags } from "../flags.js";
-import { paint, printJson, printLines } from "../print.js";
+import { printJson, printLines } from "../print.js";
+import { tableLines } from "./list-table.js";
 
 export function listCommand(): Command {
   const command = new Command("list").description(
@@ -12,12 +14,12 @@ export function listCommand(): Command {
 
 async function runList(flags: { json?: boolean; cwd?: string }): Promise<void> {
   const { list } = await import("../../commands/list.js");
-  const { tools, table } = list(flags);
+  const { tools, table, hint } = list(flags);
   if (flags.json) return printJson({ ok: true, tools });
-  if (tools.length === 0)
-    return printLines(["No tools yet. Add one with: create-agent-tool add"]);
-  const [headings = "", ...rows] = table.map((row) =>
-    inert(row.join("  ").trimEnd()),
-  );
-  printLines([paint("bold", headings), ...rows]);
+  if (tools.length > 0) return printLines(tableLines(table, screenWidth()));
+  printLines([
+    hint === undefined
+      ? "No tools yet. Add one with: create-agent-tool add"
+      : `No tools here. ${inertLines(hint)}`,
+  ]);
 }

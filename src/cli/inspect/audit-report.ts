@@ -4,7 +4,7 @@ import { totalTokens } from "../../rules/definition/budget.js";
 import type { ListedTool } from "../../rules/definition/definition.js";
 import { type Finding, SEVERITIES } from "../../rules/finding.js";
 import { inert } from "../../text.js";
-import { counted, findingLines } from "../findings.js";
+import { counted, findingLines, wrapped } from "../findings.js";
 import { paint } from "../print.js";
 
 const MAX_ROWS = 10;
@@ -27,7 +27,7 @@ export function reportLines(
   return [
     ...table(outcome, all ? Infinity : MAX_ROWS),
     "",
-    ...lines.flatMap(wrapped),
+    ...lines.flatMap((line) => wrapped(line)),
     `${outcome.ok ? "Passed" : "Failed"}${findings.length > 0 ? "" : ", with no findings"}.${isCut ? " --all shows every tool and finding." : ""}`,
   ];
 }
@@ -108,7 +108,7 @@ function abridged(findings: readonly Finding[]): string[] {
         (group) => `${group[0]?.rule} (${group.length})`,
       );
       return counts.length > 0
-        ? [`${paint("cyan", severity)}  ${counts.join(", ")}`]
+        ? [`${paint("cyan", "note")}  ${counts.join(", ")}`]
         : [];
     }
     const share = Math.max(1, Math.floor(MAX_SHOWN[severity] / groups.length));
@@ -119,18 +119,4 @@ function abridged(findings: readonly Finding[]): string[] {
       return [heading + more, ...lines];
     });
   });
-}
-
-/** Breaks a line at words on a terminal, indenting what follows. */
-function wrapped(line: string): string[] {
-  const { isTTY, columns } = process.stdout;
-  const lead = `${/^ */.exec(line)?.[0]}  `;
-  const width = columns - lead.length;
-  if (!isTTY || width < 30) return [line];
-  return line
-    .replace(
-      new RegExp(`(?=.{${width + 1}})(.{1,${width}}) +`, "g"),
-      `$1\n${lead}`,
-    )
-    .split("\n");
 }

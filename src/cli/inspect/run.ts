@@ -73,7 +73,11 @@ function statusOf({ tool, result, elapsedMs }: RunOutcome): string {
     const layer = result.code.startsWith("approval_")
       ? "approval"
       : LAYERS[result.stage];
-    const verdict = paint("red", `refused by ${layer}`, process.stderr);
+    const isFailure =
+      result.stage === "output" ||
+      /^(internal_error|timeout|not_implemented)$/.test(result.code);
+    const what = isFailure ? "failed" : `refused by ${layer}`;
+    const verdict = paint("red", what, process.stderr);
     return [`${verdict} (${inert(result.code)})`, size, time].join("  ");
   }
   const images = result.images?.length ?? 0;

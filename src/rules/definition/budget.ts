@@ -40,3 +40,16 @@ export function overBudget(
   const message = `The list has ${length} tools and about ${tokens} tokens; up to ${ADVISED.tools} and ${ADVISED.tokens} are advised.`;
   return [report(toolBudget, { message, fix })];
 }
+
+export const toolsListed: Rule = {
+  id: "tools-listed",
+  severity: "warning",
+  reason: "An audit of no tools proves nothing.",
+};
+
+export function emptyList(): Finding {
+  return report(toolsListed, {
+    message: "The list has no tools.",
+    fix: "Check that it is the right server or file, and that no setting hides its tools.",
+  });
+}

@@ -1,9 +1,7 @@
 import { isRecord } from "../../project/json.js";
-import { words } from "../../spec/name.js";
-import { mainVerb } from "../../spec/safety.js";
 import { quote } from "../../text.js";
 import { nameValid } from "../names.js";
-import { safetyConsistent, safetyDeclared } from "../safety.js";
+import { safetyDeclared } from "../safety.js";
 import { SHARED_RULES } from "../shared.js";
 import type { Hit, ToolRule } from "../tool-rule.js";
 import type { Audience, ListedTool } from "./definition.js";
@@ -49,46 +47,9 @@ const directoryLabels: Refinement = (hits, { title, entry }, audience) => {
   ];
 };
 
-// Whatever follows one of these, it does not only read.
-const SURELY_WRITES =
-  /^(create|insert|append|update|edit|modify|rename|replace|upsert|send|publish|submit)$/;
-
-// Too unsure to infer a flag from, so also no evidence against a declared one.
-const OFTEN_READS =
-  /^(query|check|download|export|generate|load|open|resolve)$/;
-
-const contradictedName: Refinement = (hits, { name, isDestructive }) => {
-  const all = words(name);
-  const verb = mainVerb(all);
-  if (!verb) return hits;
-  const reads = (part: string[]): boolean => mainVerb(part)?.effect === "reads";
-  const at = all.indexOf(verb.word);
-  // In `get_create_options`, the verb only names what is read.
-  if (SURELY_WRITES.test(verb.word) && !reads(all.slice(0, at)))
-    return hits.map((hit) => ({ ...hit, severity: "error" }));
-  // In `resend_list_emails`, it is the service's name.
-  const isService = at === 0 && reads(all.slice(1, 2)) && reads(all.slice(1));
-  if (verb.effect === "changes" && (isService || OFTEN_READS.test(verb.word)))
-    return hits.filter((hit) => !hit.isAdvice);
-  if (hits.length > 0 || verb.effect !== "destroys" || isDestructive !== false)
-    return hits;
-  return [
-    {
-      at: "isDestructive",
-      // A "write" or a "reset" may lose nothing; a "delete" does.
-      severity: /^(del(ete)?|destroy|drop|erase|purge|wipe|rm)$/.test(verb.word)
-        ? "error"
-        : "warning",
-      message: `It is marked as not destructive, but "${verb.word}" destroys data.`,
-      fix: "Mark it as destructive, or rename it if nothing is lost.",
-    },
-  ];
-};
-
 const REFINEMENTS = new Map<ToolRule, Refinement>([
   [nameValid, prefixedName],
   [safetyDeclared, directoryLabels],
-  [safetyConsistent, contradictedName],
 ]);
 
 /** The rules shared with `check`, with what only an audience or a list adds to them. */
