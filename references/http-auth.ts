@@ -61,7 +61,9 @@ export function credentialsFor(auth: Auth | undefined, env: Env): Credentials {
   }
   return {
     ...places,
-    names: chosen.map((each) => each.env),
+    names: chosen.flatMap((each) =>
+      each.scheme === "basic" ? [each.env, each.passwordEnv] : [each.env],
+    ),
     redact: (text, shortest) =>
       secrets
         .filter((secret) => secret.length >= shortest)

@@ -21,6 +21,7 @@ export interface Pages {
   hasMore?: string[];
   /** The next page's cursor, or for `byLink` its URL. */
   next?: string[];
+  /** Left out when the description does not show it. */
   firstPage?: number;
 }
 
@@ -57,25 +58,50 @@ export async function byOffset(
   };
 }
 
-/** The cursor holds the page's size too: with another, the numbers would shift. */
+/**
+ * The cursor holds the page's size too: with another, the numbers would shift.
+ * With no `firstPage`, the first request names no page, and its cursor holds a
+ * mark of the rows, to tell whether page 1 is those again or the next ones.
+ */
 export async function byPageNumber(
   { cursor, limit }: CursorInput,
   pages: Pages,
   asked: HttpRequest,
 ): Promise<CursorPage> {
   const start = cursor ?? `${pages.firstPage ?? 1}x${limit}`;
-  const [, number, size] = /^(\d{1,9})x([1-9]\d?|100)$/.exec(start) ?? [];
-  if (!number) {
+  const [, digits, size, seen] =
+    /^(\d{1,9})x([1-9]\d?|100)(?:-(\w+))?$/.exec(start) ?? [];
+  if (!digits) {
     throw badCursor(start);
   }
-  const got = await fetchPage(asked, pages, number, Number(size));
+  const isBlind = cursor === undefined && pages.firstPage === undefined;
+  let number = Number(digits);
+  let got = await fetchPage(
+    asked,
+    pages,
+    isBlind ? undefined : number,
+    Number(size),
+  );
+  if (seen && seen === markOf(got.items)) {
+    got = await fetchPage(asked, pages, ++number, Number(size));
+  }
+  const next = isBlind
+    ? `1x${size}-${markOf(got.items)}`
+    : `${number + 1}x${size}`;
   const hasMore =
     got.items.length > 0 &&
     (got.hasMore ?? looksFull(got, pages, Number(size)));
-  return cursorPage(
-    got.items,
-    hasMore ? `${Number(number) + 1}x${size}` : null,
-  );
+  return cursorPage(got.items, hasMore ? next : null);
+}
+
+/** By id where rows have one, since their other fields may change between calls. */
+function markOf(items: unknown[]): string {
+  const text = JSON.stringify(items.map((item) => at(item, ["id"]) ?? item));
+  let hash = 0;
+  for (let index = 0; index < text.length; index++) {
+    hash = (Math.imul(hash, 31) + text.charCodeAt(index)) >>> 0;
+  }
+  return hash.toString(36);
 }
 
 export async function byCursor(

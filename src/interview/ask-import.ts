@@ -1,7 +1,7 @@
 import * as clack from "@clack/prompts";
 import type { Operation } from "../openapi/api.js";
 import { serviceOf } from "../openapi/naming.js";
-import { namesOf, type Opened, openApi } from "../openapi/open.js";
+import { type Opened, openApi } from "../openapi/open.js";
 import type { ImportOptions } from "../openapi/options.js";
 import { isEmpty } from "../openapi/select.js";
 import { Draft } from "../plan/draft.js";
@@ -11,6 +11,7 @@ import { shellWord } from "../text.js";
 import { answered, askText } from "./ask.js";
 import { askPlace } from "./ask-place.js";
 import { equivalentCommand } from "./equivalent.js";
+import { importChoices } from "./import-choices.js";
 
 /** Asks for the service, the operations and the place, where flags have not given them. */
 export async function askImport(
@@ -35,17 +36,18 @@ export async function askImport(
       });
       opened.service = serviceOf(opened.api, answer);
     }
-    const names = namesOf(opened, imports[opened.service]);
     const picked = await answered(
       clack.autocompleteMultiselect<Operation>({
         message: "Operations (type to search, Tab to pick)",
-        options: [...names].map(([operation, name]) => ({
-          value: operation,
-          label: name,
-          hint: hintOf(operation),
-        })),
+        options: importChoices(project, opened, given.force),
         filter: (search, { value, label }) => {
-          const text = [label, value.id, hintOf(value), ...value.tags]
+          const text = [
+            label,
+            value.id,
+            value.address,
+            value.summary,
+            ...value.tags,
+          ]
             .join(" ")
             .toLowerCase();
           return search
@@ -77,12 +79,4 @@ export async function askImport(
   );
   clack.outro(`The same, with no questions:\n\n${command}`);
   return { options, opened };
-}
-
-function hintOf({ address, summary }: Operation): string {
-  // A description's text must not steer the terminal.
-  return `${address}  ${summary}`
-    .replace(/[\p{Cc}\p{Cf}]/gu, " ")
-    .trim()
-    .slice(0, 100);
 }

@@ -5,6 +5,7 @@ import type { HttpCall } from "../spec/http-call.js";
 import type { JsonSchema } from "../spec/json-schema.js";
 import { accessOf, serverOf, settingName, settingsOf } from "./access.js";
 import { type Api, type Operation, textOf, Unservable } from "./api.js";
+import { declaredType } from "./declared-header.js";
 import { inputsOf } from "./inputs.js";
 import { bodyOf, successOf } from "./media.js";
 import { effectOf } from "./naming.js";
@@ -71,6 +72,7 @@ function build(
 
   const isParameter = ([key]: [string, string]): boolean =>
     own.some((each) => each.name === key);
+  const sentAs = declaredType(api, all, "content-type");
   const http: HttpCall = {
     method,
     path,
@@ -82,10 +84,15 @@ function build(
     ),
     body: body && {
       encoding: body.encoding,
-      contentType: body.contentType,
+      contentType:
+        body.encoding === "json" &&
+        sentAs?.includes("json") &&
+        body.contentType === "application/json"
+          ? sentAs
+          : body.contentType,
       key: bodyKey,
     },
-    accept: success.accept,
+    accept: declaredType(api, all, "accept") ?? success.accept,
     auth,
     paging: paged?.paging,
     runtimeDir,

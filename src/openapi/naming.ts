@@ -36,15 +36,24 @@ function wordsOf(text: string): string[] {
 
 const METHOD_VERBS: Record<string, string> = { PUT: "update", PATCH: "update" };
 
+/** The id without the path and method that FastAPI appends to a function's name. */
+function ownId({ operationId = "", method, path }: Operation): string {
+  const suffix = `${path.replace(/\W/g, "_")}_${method.toLowerCase()}`;
+  return operationId.endsWith(suffix) && operationId !== suffix
+    ? operationId.slice(0, -suffix.length)
+    : operationId;
+}
+
 /** An operation's action, then its resource. */
-function phraseOf({ operationId = "", method, path }: Operation): string[] {
+function phraseOf(operation: Operation): string[] {
+  const { method, path } = operation;
   const usual = METHOD_VERBS[method] ?? method.toLowerCase();
   const segments = path
     .split("/")
     .filter((each) => each && !/^(api|v\d[\d.]*)$/.test(each));
   const named = segments.filter((each) => !each.includes("{")).flatMap(wordsOf);
   // In `orders/list` and `shop.orders.list`, only the last part holds a verb.
-  const parts = operationId
+  const parts = ownId(operation)
     .split(/[./]/)
     .map(wordsOf)
     .filter((part) => part.length > 0);
@@ -56,6 +65,7 @@ function phraseOf({ operationId = "", method, path }: Operation): string[] {
   const main = mainVerb(own);
   const isFirst =
     own[0] === usual ||
+    (asVerb(own[0] ?? "") !== undefined && /^(and|or)$/.test(own[1] ?? "")) ||
     (main !== undefined && asVerb(own[0] ?? "")?.isAlsoNoun === false);
   // A write's id starts with its verb, even one that we do not know.
   const startsWithVerb =
@@ -72,7 +82,10 @@ function phraseOf({ operationId = "", method, path }: Operation): string[] {
     (part) => !part.every((word) => rest.includes(word)),
   );
   const resource = [...groups.flat(), ...rest];
-  return [own[at] ?? usual, ...(resource.length > 0 ? resource : named)];
+  const action = own[at] ?? usual;
+  // `search` at `/search` says it once.
+  const fromPath = named.filter((word) => word !== action);
+  return [action, ...(resource.length > 0 ? resource : fromPath)];
 }
 
 /**
@@ -126,14 +139,27 @@ const METHOD_EFFECTS: Record<string, Effect> = {
   DELETE: "destroys",
 };
 
+// With no method to go by these may write, but they are no evidence against a GET.
+const OFTEN_READS = /^(query|check|download|export|resolve|load|open)$/;
+
+function asReading(phrase: string[]): string[] {
+  return phrase.map((word, index) => {
+    const checksIn =
+      word === "check" && /^(in|out)$/.test(phrase[index + 1] ?? "");
+    return OFTEN_READS.test(word) && !checksIn ? "get" : word;
+  });
+}
+
 /** What an operation does, by the more cautious of its method and its verb. */
 export function effectOf(operation: Operation): Verb {
   const { method, operationId, path } = operation;
-  const phrase = phraseOf(operation);
+  const weigh = (all: string[]): string[] =>
+    METHOD_EFFECTS[method] === "reads" ? asReading(all) : all;
+  const phrase = weigh(phraseOf(operation));
   // With no id, the verb may end the path, as in `GET /cache/clear`.
   const last = operationId
     ? undefined
-    : asVerb(wordsOf(path.split("/").at(-1) ?? "")[0] ?? "");
+    : asVerb(weigh(wordsOf(path.split("/").at(-1) ?? ""))[0] ?? "");
   const verbs = [mainVerb(phrase), !/\}$/.test(path) && last].filter(
     (verb) => typeof verb === "object",
   );

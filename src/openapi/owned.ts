@@ -2,6 +2,7 @@ import type { Project } from "../project/project.js";
 import { detectRunner, VITEST_RUNNER } from "../project/test-runner.js";
 import {
   fingerprintOf,
+  hasOwnComments,
   type ImportedKind,
   readImportStamp,
 } from "../render/import-stamp.js";
@@ -26,7 +27,8 @@ export interface Drift {
   kind: ImportedKind;
   path: string;
   toolFile: string;
-  isEdited: boolean;
+  /** What was changed by hand, and regenerating would lose. */
+  edited?: "code" | "comments" | undefined;
 }
 
 /** By tool name. Files are found by their stamps, so they may be moved. */
@@ -77,12 +79,10 @@ export function driftOf(
     const text = project.draft.read(path) ?? "";
     const actual = fingerprintOf(text);
     if (actual === fingerprintOf(fresh)) return [];
-    return {
-      kind,
-      path,
-      toolFile: owned.tool,
-      isEdited: actual !== readImportStamp(text)?.fingerprint,
-    };
+    const drift: Drift = { kind, path, toolFile: owned.tool };
+    if (actual !== readImportStamp(text)?.fingerprint) drift.edited = "code";
+    else if (hasOwnComments(text, fresh)) drift.edited = "comments";
+    return drift;
   });
 }
 

@@ -33,6 +33,8 @@ const FIELDS = {
     /^((next|end)?cursor|nextmarker|(next|nextpage|continuation|nextcontinuation|pagination)token|after|next)$/,
   link: /^(next|(odata)?nextlink|nexturl|nextpageur[il])$/,
 };
+const NUMERIC = /^(integer|number)$/;
+const TIME = /\b(time(stamp)?|date(time)?|epoch|unix|8601|\d{4}-\d\d-\d\d)/i;
 const ENVELOPE_BUDGET = 300;
 
 const flat = (name: string): string => words(name).join("");
@@ -45,19 +47,18 @@ export function pagingOf(
 ): Paged | undefined {
   const schemaOf = (raw: unknown): SchemaNode =>
     withoutNull(expand(raw, api.lookup, ENVELOPE_BUDGET));
-  const param = (kind: keyof typeof PARAMS): Parameter | undefined =>
+  const param = (
+    kind: keyof typeof PARAMS,
+    types = /^(string|integer|number)$/,
+  ): Parameter | undefined =>
     parameters.find(({ name, place, schema }) => {
       if (place !== "query" || !PARAMS[kind].test(flat(name))) return false;
-      const { type = "string", format, enum: choices } = schemaOf(schema);
-      const isCount = /^(size|offset|page)$/.test(kind);
+      const node = schemaOf(schema);
       return (
-        !choices &&
-        !format?.startsWith("date") &&
-        (isCount
-          ? /^(integer|number)$/.test(type) ||
-            /^(limit|offset|page|per_page)$/.test(name)
-          : true) &&
-        !/^(object|array|boolean)$/.test(type)
+        !node.enum &&
+        !isFilter(name, node) &&
+        types.test(typeOf(node) ?? "string") &&
+        (kind !== "size" || isNumeric(node) || /^(limit|per_page)$/.test(name))
       );
     });
   const response = schemaOf(success.schema);
@@ -77,9 +78,13 @@ export function pagingOf(
         type.test(typeOf(node) ?? "string"),
     )?.path;
 
-  const [size, offset, page, cursor, lastId] = (
-    ["size", "offset", "page", "cursor", "lastId"] as const
-  ).map(param);
+  const [size, cursor, lastId] = (["size", "cursor", "lastId"] as const).map(
+    (kind) => param(kind),
+  );
+  const offset = param("offset", NUMERIC);
+  const page = param("page", NUMERIC);
+  // An offset or a page that is text is a token, which only the API can make.
+  const token = param("offset", /^string$/) ?? param("page", /^string$/);
   const hasMore = field("hasMore", /boolean/);
   const next = field("cursor", /string|integer/);
   const link = field("link", /string/);
@@ -115,11 +120,13 @@ export function pagingOf(
   // A field named only "next" holds a URL more often than a cursor.
   if (cursor && next && next !== link)
     return paged("byCursor", cursor, { next });
+  const nextToken = token && nextOf(token, fields);
+  if (nextToken) return paged("byCursor", token, { next: nextToken });
   if (page) {
-    const { minimum, default: first = minimum } = schemaOf(page.schema);
-    return paged("byPageNumber", page, {
-      firstPage: first === 0 ? 0 : undefined,
-    });
+    const firstPage = firstPageOf(schemaOf(page.schema), fields);
+    // The client finds an unknown first page by leaving the number out.
+    if (firstPage !== undefined || !page.isRequired)
+      return paged("byPageNumber", page, { firstPage });
   }
   // Some descriptions mention the header only where they explain the cursor.
   const saysLink = /\blink\W+header/i.test(String(cursor?.schema.description));
@@ -137,6 +144,52 @@ export function pagingOf(
     offset &&
     paged("byOffset", offset, { total: field("total", /integer|number/) })
   );
+}
+
+function isNumeric(node: SchemaNode): boolean {
+  return NUMERIC.test(typeOf(node) ?? "");
+}
+
+/** Whether a parameter bounds the rows by a time or a number, whatever its name. */
+function isFilter(name: string, node: SchemaNode): boolean {
+  const { format = "", description = "", examples } = node;
+  if (format.startsWith("date")) return true;
+  if (!/^(after|before)$/.test(flat(name))) return false;
+  const isId = /\bid\b/i.test(description);
+  const isTime = TIME.test([format, description, examples?.[0]].join(" "));
+  return isNumeric(node) ? isTime || !isId : isTime && !isId;
+}
+
+/** Where the response holds a token's next value, as in `next_page.offset`. */
+function nextOf({ name }: Parameter, fields: Field[]): string[] | undefined {
+  const wanted = new RegExp(`^next(page)?(${flat(name)}|token|cursor)$`);
+  return fields.find(
+    ({ path, node }) =>
+      [path, path.slice(-1)].some((keys) =>
+        wanted.test(flat(keys.join("_"))),
+      ) &&
+      typeOf(node) === "string" &&
+      !isUrl(fields, path),
+  )?.path;
+}
+
+const SAYS_FIRST =
+  /\b(zero|one|0|1)[- ](?:based|indexed)|\b(?:start(?:s|ing)?|begin(?:s|ning)?) (?:at|from|with) (?:page )?\W?(zero|one|0|1)\b|\bfirst page is \W?(zero|one|0|1)\b/i;
+
+/** The first page's number, if anything shows it. */
+function firstPageOf(page: SchemaNode, fields: Field[]): number | undefined {
+  const said = SAYS_FIRST.exec(page.description ?? "")
+    ?.slice(1)
+    .find(Boolean);
+  const has = (key: string): boolean =>
+    fields.some(({ path }) => path.at(-1) === key);
+  return [
+    said && Number(/^(one|1)$/i.test(said)),
+    page.default,
+    page.minimum,
+    // Spring Data's page, which counts from 0.
+    has("number") && has("totalElements") && 0,
+  ].find((first): first is number => first === 0 || first === 1);
 }
 
 interface Field {

@@ -99,19 +99,19 @@ export async function refreshService(
       file === undefined
         ? undefined
         : driftOf(project, spec, { tool: file, test });
+    // A tool and its test must agree, so an edit to either holds back both.
+    const heldBy = force ? undefined : drifts?.find(({ edited }) => edited);
     findings.push(
-      ...(drifts?.map((drift) => findingOf(drift, name, api)) ?? [
+      ...(drifts?.map((drift) => findingOf(drift, name, api, heldBy)) ?? [
         missing(name),
       ]),
     );
-    // A tool and its test must agree, so an edit to either holds back both.
-    const isHeld = !force && drifts?.some(({ isEdited }) => isEdited);
-    if (reportOnly || isHeld || (drifts?.length === 0 && test)) continue;
+    if (reportOnly || heldBy || (drifts?.length === 0 && test)) continue;
     setting ??= await readSetting(project, { register: false });
     await repair(setting, spec, file, drifts, test !== undefined);
   }
   if (setting && imported.snapshot)
-    await writeSnapshot(setting, imported.snapshot, api);
+    await writeSnapshot(setting, imported.snapshot, api, imported.tools);
   return findings;
 }
 
@@ -130,7 +130,7 @@ async function repair(
   await regenerate(
     setting,
     spec,
-    drifts ?? [{ kind: "tool", path: file, toolFile: file, isEdited: false }],
+    drifts ?? [{ kind: "tool", path: file, toolFile: file }],
   );
   if (drifts?.length !== 0) documentEnv(setting, spec.env);
   const testing =
@@ -142,21 +142,27 @@ async function repair(
 }
 
 function findingOf(
-  { path, isEdited }: Drift,
+  { path, edited }: Drift,
   tool: string,
   { label }: Api,
+  heldBy: Drift | undefined,
 ): Finding {
   const place = { tool, file: path, line: 1 };
-  return isEdited
+  return edited
     ? report(IMPORT_RULES.importEdited, {
         ...place,
-        message: "This imported file was edited.",
+        message:
+          edited === "code"
+            ? "This imported file was edited."
+            : `It no longer matches ${label}, and regenerating it would lose a comment that was edited by hand.`,
         fix: `Run \`create-agent-tool sync --force\` to restore it, or keep the edit: ${TAKE_OVER}.`,
       })
     : report(IMPORT_RULES.importStale, {
         ...place,
         message: `It no longer matches ${label}.`,
-        fix: `${RUN_SYNC}.`,
+        fix: heldBy
+          ? `Settle the edit to ${heldBy.path} first: the two are regenerated together.`
+          : `${RUN_SYNC}.`,
       });
 }
 

@@ -1,4 +1,5 @@
-import { invalid } from "../errors.js";
+import { invalid, refused, type UserError } from "../errors.js";
+import type { Skipped } from "../spec/summary.js";
 import { nearest, quote } from "../text.js";
 import type { Api, Operation } from "./api.js";
 
@@ -52,6 +53,15 @@ export function select(
     ),
   ]);
   return operations.filter((each) => selection.all || picked.has(each));
+}
+
+export function nothingToImport(skipped: Skipped[]): UserError {
+  const reasons = skipped.map(({ name, reason }) => `\n  ${name}: ${reason}`);
+  return refused(
+    "nothing_imported",
+    `Nothing can be imported.${reasons.join("")}`,
+    "Pick other operations, or write the tool yourself, starting from `create-agent-tool add`.",
+  );
 }
 
 type Index = Map<string, Set<Operation>>;

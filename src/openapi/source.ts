@@ -8,6 +8,7 @@ import { tryJson } from "../spec/param.js";
 import type { Setting } from "../steps/setting.js";
 import { quote } from "../text.js";
 import { type Api, readApi } from "./api.js";
+import { excerptOf } from "./excerpt.js";
 import type { ImportedApi } from "./settings.js";
 
 /** Reads a remembered description with no network: its source if that can be, else its snapshot. */
@@ -44,8 +45,14 @@ const MOST_TO_FORMAT = 2 ** 21;
 export async function writeSnapshot(
   { project, style }: Setting,
   path: string,
-  { root }: Api,
+  api: Api,
+  tools: ImportedApi["tools"],
 ): Promise<void> {
+  const ids = new Set(Object.values(tools).map(({ operation }) => operation));
+  const root = excerptOf(
+    api,
+    api.operations.filter(({ id, address }) => ids.has(id) || ids.has(address)),
+  );
   const json = `${JSON.stringify(root, null, 2)}\n`;
   const present = tryJson(project.draft.read(path) ?? "");
   if (JSON.stringify(present) === JSON.stringify(root)) return;

@@ -62,9 +62,11 @@ export function requestCase(
       ...secrets("query"),
     ]),
     headers: record(
-      [...texts("header"), ...secrets("bearer", "basic", "header")].map(
-        ([name, value]) => [name.toLowerCase(), value?.trim()],
-      ),
+      [
+        ["Accept", http.accept] satisfies Pair,
+        ...texts("header"),
+        ...secrets("bearer", "basic", "header"),
+      ].map(([name, value]) => [name.toLowerCase(), value?.trim()]),
     ),
     json: body?.encoding === "json" ? json : undefined,
     form: body?.encoding === "form" ? record(form) : undefined,

@@ -1,5 +1,6 @@
 import { fingerprint } from "../syntax/fingerprint.js";
 import { Parser } from "../syntax/parse.js";
+import { commentPrintOf } from "./comment-print.js";
 import type { Style } from "./style.js";
 import { renderSource } from "./template.js";
 
@@ -15,15 +16,21 @@ export interface ImportStamp {
   kind: ImportedKind;
   tool: string;
   fingerprint: string;
+  /** Of the comments that we wrote. */
+  commentPrint: string | undefined;
 }
 
 const STAMP =
-  /^\/\/ create-agent-tool imported (tool|test): (\S+) ([\da-f]{16})/m;
+  /^\/\/ create-agent-tool imported (tool|test): (\S+) ([\da-f]{16})(?:-([\da-f]{8}))?.*/m;
+const ADVICE: Record<ImportedKind, string> = {
+  tool: "// `sync` regenerates this file. To make it yours, delete these two lines.",
+  test: "// Generated while its tool is imported; yours once you take the tool over.",
+};
 
 export function readImportStamp(text: string): ImportStamp | undefined {
-  const [, kind, tool, print] = STAMP.exec(text) ?? [];
+  const [, kind, tool, print, commentPrint] = STAMP.exec(text) ?? [];
   return tool && print
-    ? { kind: kind as ImportedKind, tool, fingerprint: print }
+    ? { kind: kind as ImportedKind, tool, fingerprint: print, commentPrint }
     : undefined;
 }
 
@@ -34,6 +41,17 @@ export function fingerprintOf(code: string): string {
   );
   // A parser of its own, so that the tree is not kept.
   return fingerprint(new Parser().parse("imported.ts", plain));
+}
+
+/** Whether a file's comments are neither those we wrote, nor those of `fresh`. */
+export function hasOwnComments(text: string, fresh: string): boolean {
+  const print = commentPrintOf(
+    text.replace(STAMP, "").replace(ADVICE.tool, "").replace(ADVICE.test, ""),
+  );
+  return (
+    print !== readImportStamp(text)?.commentPrint &&
+    print !== commentPrintOf(fresh)
+  );
 }
 
 /** Renders a file, and marks it as ours if its tool was imported. */
@@ -51,8 +69,8 @@ export async function renderOwned(
   });
   const eol = /\r?\n/.exec(code)?.[0] ?? "\n";
   const stamp = [
-    `// create-agent-tool imported ${kind}: ${view.name} ${fingerprintOf(code)}`,
-    "// `sync` regenerates this file. To make it yours, delete these two lines.",
+    `// create-agent-tool imported ${kind}: ${view.name} ${fingerprintOf(code)}-${commentPrintOf(code)}`,
+    ADVICE[kind],
     "",
   ].join(eol);
   // Below the licence header, if there is one.

@@ -65,7 +65,12 @@ export function toZod(
       shared.set(key, { name: claimKey(taken, `${stem}Schema`), code });
     }
     const limits = shared.get(key)?.name ?? limitsOf(schema, write);
-    return limits + endingOf(schema, need, showsExamples);
+    // zod's own message for a missing one is "expected nonoptional".
+    const present =
+      need === "required" && limits === "z.unknown()"
+        ? `.nonoptional("Required; any value will do")`
+        : "";
+    return limits + present + endingOf(schema, need, showsExamples);
   };
   const written = schemas.map((schema) => write(schema));
   return { shared: [...shared.values()], schemas: written };

@@ -5,6 +5,7 @@ import { quote } from "../text.js";
 import { plainKeywords, requiredGroups } from "./keywords.js";
 import { merge, union } from "./merge.js";
 import { NEVER, type SchemaNode, split, withLoss } from "./node.js";
+import { unknownKeywords } from "./unknown-keywords.js";
 
 const DEPTHS = [32, 8, 6, 5, 4, 3, 2];
 const MOST_STEPS = 20_000;
@@ -21,10 +22,17 @@ export function expand(
   raw: unknown,
   lookup: Lookup,
   budget: number,
+  { reportsUnknown = false } = {},
 ): SchemaNode {
   for (const depth of [...DEPTHS, 1]) {
     try {
-      return expandTo(raw, lookup, depth, depth > 1 ? budget : MOST_STEPS);
+      return expandTo(
+        raw,
+        lookup,
+        depth,
+        depth > 1 ? budget : MOST_STEPS,
+        reportsUnknown,
+      );
     } catch (error) {
       if (!(error instanceof OverBudget)) throw error;
     }
@@ -41,6 +49,7 @@ function expandTo(
   lookup: Lookup,
   maxDepth: number,
   budget: number,
+  reportsUnknown: boolean,
 ): SchemaNode {
   let steps = 0;
   const spend = (): void => {
@@ -55,6 +64,7 @@ function expandTo(
     if (!isRecord(raw))
       return withLoss({}, "it is not a schema, so any value passes");
     if (raw.$ref === undefined) spend();
+    const losses = reportsUnknown ? unknownKeywords(raw) : [];
     const parts = [
       ...(typeof raw.$ref === "string" ? [follow(raw.$ref, depth)] : []),
       ...listOf(raw.allOf).map((part) => visit(part, depth)),
@@ -68,6 +78,7 @@ function expandTo(
       typeof raw.description === "string" ? raw.description : undefined;
     const node = [
       ...parts,
+      ...(losses.length > 0 ? [{ losses }] : []),
       ...(description === undefined ? [] : [{ description }]),
     ]
       .filter((part) => Object.keys(part).length > 0)

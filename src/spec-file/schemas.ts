@@ -26,7 +26,7 @@ async function expandOwn(raw: Raw, origin: Origin): Promise<SchemaNode> {
   // Linking rewrites `$ref`s, and YAML aliases may share them with another tool.
   const value = structuredClone(raw);
   const { lookup } = await linkRefs({ ...origin, value }, origin);
-  return expand(value, lookup, BUDGET);
+  return expand(value, lookup, BUDGET, { reportsUnknown: true });
 }
 
 export async function readOutput(raw: Raw, origin: Origin): Promise<Tidied> {

@@ -10,7 +10,7 @@ import {
   takenOver,
 } from "../openapi/refresh-service.js";
 import { IMPORT_RULES } from "../openapi/rules.js";
-import { isEmpty, select } from "../openapi/select.js";
+import { isEmpty, nothingToImport, select } from "../openapi/select.js";
 import type { ImportedApi, ImportedTool } from "../openapi/settings.js";
 import { writeSnapshot } from "../openapi/source.js";
 import { CONFIG_FILE } from "../project/config.js";
@@ -72,6 +72,8 @@ export async function importTools(
     specs.push(built.spec);
     warnings.push(...built.warnings);
   }
+  if (specs.length === 0 && !options.all && !isEmpty(options))
+    throw nothingToImport(skipped);
   if (specs.length === 0) return { tools: [], installs: [], skipped };
 
   const snapshot = isInRepo
@@ -79,15 +81,15 @@ export async function importTools(
     : (before?.snapshot ??
       posix.join(layout.toolsDir, `${service}.openapi.json`));
   const imported: ImportedApi = { source, snapshot, tools };
-  if (snapshot) await writeSnapshot(setting, snapshot, api);
-  else if (before?.snapshot) project.draft.write(before.snapshot, undefined);
   if (before)
     await updateEarlier(
       setting,
       opened,
-      { ...imported, tools: pick(tools, before.tools) },
+      { ...imported, snapshot: undefined, tools: pick(tools, before.tools) },
       specs,
     );
+  if (snapshot) await writeSnapshot(setting, snapshot, api, tools);
+  else if (before?.snapshot) project.draft.write(before.snapshot, undefined);
 
   const hadConfig = project.draft.exists(CONFIG_FILE);
   const added = await addTools(setting, specs, onProgress);

@@ -1,13 +1,23 @@
 import fs from "node:fs";
 import { format } from "prettier";
 import { expect, it } from "vitest";
+import { importChoices } from "../../src/interview/import-choices.js";
+import { openApi as open } from "../../src/openapi/open.js";
 import { forgetImported, refreshImports } from "../../src/openapi/refresh.js";
 import { commit } from "../../src/plan/commit.js";
 import { openProject } from "../../src/project/project.js";
 import { locate } from "../../src/project/root.js";
 import { makeProject, node, REPO } from "../support/project.js";
 import { KEY, openTerminal } from "../support/terminal.js";
-import { importTo, openApi, param, serve } from "./support.js";
+import {
+  importTo,
+  json,
+  object,
+  openApi,
+  param,
+  serve,
+  string,
+} from "./support.js";
 
 const TOOL = "src/tools/shop-get-order.ts";
 const TEST = "src/tools/shop-get-order.test.ts";
@@ -101,6 +111,119 @@ it("overwrites a hand edit only by force, and never a tool that was taken over",
     changes: [],
     skipped: [{ name: "shop_get_order" }],
   });
+});
+
+it.each([
+  [TOOL, "export const", "// Ask Ann first.\nexport const"],
+  [TOOL, "export const", "/** Ask Ann first. */\nexport const"],
+  [TOOL, "30_000,", "30_000, // slow"],
+  [TOOL, "  view:", "  // agent-tool-ignore param-description: plain\n  view:"],
+  [TEST, /$/, "// More to come.\n"],
+])(
+  "keeps a comment in %s that regenerating would lose (%#)",
+  async (file, from, to) => {
+    const project = await imported();
+    project.edit(file, from, to);
+    expect(await refresh(project, {})).toEqual([]);
+    project.edit("api.json", '"view"', '"fields"');
+    const { found, changes } = await inProject(project, refreshImports);
+    expect(changes).toEqual([]);
+    expect(found.find((each) => each.file === file).rule).toBe("import-edited");
+    expect(found.find((each) => each.file !== file).fix).toContain(
+      `Settle the edit to ${file}`,
+    );
+    expect(await refresh(project, { force: true })).toContain(`update ${file}`);
+  },
+);
+
+it("does not take its own comments for an edit", async () => {
+  const parameters = [
+    param("query", "password"),
+    param("query", "rows", { type: "array" }),
+  ];
+  const get = { ...API.paths["/orders/{id}"].get, parameters };
+  const project = await imported({
+    "api.json": openApi({ "/orders/{id}": { get } }),
+  });
+  expect(project.read(TOOL)).toContain("// agent-tool-ignore");
+  expect(project.read(TEST)).not.toContain("`sync` regenerates");
+  project.write(
+    TOOL,
+    await format(project.read(TOOL), {
+      parser: "typescript",
+      useTabs: true,
+      endOfLine: "crlf",
+    }),
+  );
+  project.write("api.json", API);
+  expect(await refresh(project, {})).toContain(`update ${TOOL}`);
+});
+
+it("refuses a selection with nothing to import, and does not offer it", async () => {
+  const requestBody = { content: { "multipart/form-data": {} } };
+  const project = makeProject({
+    "api.json": openApi({
+      "/files": {
+        post: { operationId: "uploadFile", requestBody },
+        get: { operationId: "listFiles", summary: "Long. ".repeat(30) },
+      },
+    }),
+  });
+  expect(await importTo(project, { operations: ["uploadFile"] })).toMatchObject(
+    {
+      status: 1,
+      message: expect.stringContaining(
+        "shop_upload_file: Its request body is multipart",
+      ),
+    },
+  );
+  const opened = await open({ source: "api.json" }, locate(project.root));
+  const { found } = await inProject(project, (each) =>
+    importChoices(each, opened, false),
+  );
+  expect(found.map(({ label }) => label)).toEqual(["shop_list_files"]);
+  expect(`│  ◻ ${found[0].label} (${found[0].hint})`).toMatch(/^.{70,78}…\)$/);
+});
+
+it("keeps in a snapshot only what the picked operations need", async () => {
+  const ref = (to) => ({ $ref: `#/${to}` });
+  const post = (operationId, schema, parameters) => ({
+    post: {
+      operationId,
+      parameters,
+      requestBody: json(ref(`components/schemas/${schema}`)),
+    },
+  });
+  const api = openApi(
+    {
+      "/a": post("addA", "A", [ref("paths/~1b/post/parameters/1")]),
+      "/b": post("addB", "B", [
+        param("query", "other"),
+        param("query", "view"),
+      ]),
+    },
+    {
+      components: {
+        schemas: {
+          A: object({ inner: ref("components/schemas/Inner") }),
+          Inner: string,
+          B: object({ b: string }),
+          Unused: string,
+        },
+      },
+    },
+  );
+  const { url: source } = await serve(() => [200, api]);
+  const project = makeProject();
+  const kept = () =>
+    Object.keys(
+      JSON.parse(project.read("src/tools/shop.openapi.json")).components
+        .schemas,
+    );
+  await importTo(project, { source, operations: ["addA"] });
+  expect([kept(), await refresh(project)]).toEqual([["A", "Inner"], []]);
+  await importTo(project, { source, operations: ["addB"] });
+  expect([kept(), await refresh(project)]).toEqual([["A", "Inner", "B"], []]);
 });
 
 it("reports an operation or a description that is gone", async () => {
