@@ -409,7 +409,9 @@ describe("one tool", () => {
       "--json",
     ];
     const { stdout } = await node(args, { cwd: project.root, input });
-    expect(stdout).not.toContain("src/tools/index.ts");
+    expect(JSON.parse(stdout).changes.map(({ path }) => path)).not.toContain(
+      "src/tools/index.ts",
+    );
     expect(JSON.parse(stdout).tools).toMatchObject([
       { name: "shop_get_day", isReadOnly: false, isDestructive: true },
     ]);
