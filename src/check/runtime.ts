@@ -2,12 +2,8 @@ import { posix } from "node:path";
 import { FRAMEWORKS, packageOf } from "../frameworks/index.js";
 import { CONFIG_FILE } from "../project/config.js";
 import { assertKnownRevision, readStamp } from "../project/stamp.js";
-import {
-  allParts,
-  isVerbatim,
-  landedName,
-  partFingerprint,
-} from "../render/runtime.js";
+import { partFingerprint } from "../render/part-fingerprint.js";
+import { allParts, isVerbatim, landedName } from "../render/runtime.js";
 import { PROJECT_RULES, RUN_SYNC } from "../rules/project.js";
 import { report } from "../rules/rule.js";
 import { fingerprint } from "../syntax/fingerprint.js";

@@ -1,13 +1,9 @@
 import * as clack from "@clack/prompts";
-import { cancelled } from "../errors.js";
 import { Draft } from "../plan/draft.js";
-import { changeLines, listedChanges } from "../plan/describe.js";
-import { readBasics } from "../project/basics.js";
-import { commandLine } from "../project/package-manager.js";
 import type { Project } from "../project/project.js";
-import { type Location, locate } from "../project/root.js";
+import { locate } from "../project/root.js";
 import type { AddOptions } from "../spec/options.js";
-import { askChoice, askText, askYes } from "./ask.js";
+import { askText } from "./ask.js";
 import { askName } from "./ask-name.js";
 import { preflight } from "./preflight.js";
 
@@ -17,7 +13,7 @@ import { preflight } from "./preflight.js";
  */
 export async function interview(given: AddOptions): Promise<AddOptions> {
   const location = locate(given.cwd);
-  await preflight(readBasics(location, new Draft(location.root)), given);
+  await preflight(location, given);
   const open = async (): Promise<Project> =>
     (await import("../project/project.js")).openProject(
       location,
@@ -35,6 +31,7 @@ export async function interview(given: AddOptions): Promise<AddOptions> {
   });
   const tool = await askTool({ ...given, ...name });
   const { askPlace } = await import("./ask-place.js");
+  const { confirm } = await import("./confirm.js");
   return confirm(
     { ...tool, ...(await askPlace(await open(), tool)) },
     location,
@@ -61,38 +58,4 @@ async function askTool(given: AddOptions): Promise<AddOptions> {
     (await askFields("Parameter", (fields) => check({ params: fields })));
   const answers = { ...given, description, params };
   return askExtras({ ...answers, ...(await askSafety(answers)) });
-}
-
-async function confirm(
-  options: AddOptions,
-  location: Location,
-): Promise<AddOptions> {
-  const { add } = await import("../commands/add.js");
-  const { diffOf } = await import("../plan/diff.js");
-  const { equivalentCommand } = await import("./equivalent.js");
-  const { changes, installs } = await add({ ...options, dryRun: true });
-
-  const agreed = { ...options };
-  if (!options.dryRun && changes.length > 0) {
-    clack.log.step(["Changes", ...changeLines(changes)].join("\n"));
-    const choices = [
-      { value: "yes", label: "Yes" },
-      { value: "diff", label: "Show the diff first" },
-      { value: "no", label: "No" },
-    ];
-    let answer: string;
-    while (
-      (answer = await askChoice("Write these changes?", choices)) === "diff"
-    ) {
-      clack.log.message(listedChanges(changes).map(diffOf).join("\n"));
-    }
-    if (answer === "no") throw cancelled();
-    if (installs.length > 0 && !options.install) {
-      agreed.install =
-        (await askYes(`Run ${commandLine(installs, location)}?`)) || undefined;
-    }
-  }
-  // Below the frame, so that it can be copied without the frame's bars.
-  clack.outro(`The same, with no questions:\n\n${equivalentCommand(agreed)}`);
-  return agreed;
 }

@@ -1,32 +1,36 @@
 import { declaredFrameworks } from "../frameworks/index.js";
-import type { Basics } from "../project/basics.js";
-import {
-  assertUsable,
-  isTooOld,
-  requirementsOf,
-} from "../project/requirements.js";
-import type { AddOptions } from "../spec/options.js";
+import { Draft } from "../plan/draft.js";
+import { parseJsonObject } from "../project/json.js";
+import { Packages } from "../project/packages.js";
+import { isTooOld, requirementsOf } from "../project/requirements.js";
+import type { Location } from "../project/root.js";
+import type { PlacementOptions } from "../spec/options.js";
 
-/** Stops before the first question where no answer could help. */
+/** Stops before the first question where no answer could help. A sound project loads little. */
 export async function preflight(
-  project: Basics,
-  given: AddOptions,
+  location: Location,
+  given: PlacementOptions,
 ): Promise<void> {
-  const { packages } = project;
-  const mayBeOld = declaredFrameworks(packages)
-    .flatMap((framework) =>
-      framework.packages.filter(({ name }) => packages.has(name)),
-    )
-    .some((each) =>
-      requirementsOf(packages, each).some((need) => isTooOld(packages, need)),
-    );
-  if (!mayBeOld) return assertUsable(project);
+  const draft = new Draft(location.root);
+  parseJsonObject(draft.read("agent-tools.json") ?? "{}", "agent-tools.json");
+  const packages = new Packages(draft);
+  const mayBeOld = [
+    undefined,
+    ...declaredFrameworks(packages).flatMap((framework) => framework.packages),
+  ]
+    .flatMap((each) => requirementsOf(packages, each))
+    .some((need) => isTooOld(packages, need));
+  const isTypeScript =
+    draft.exists("tsconfig.json") || !draft.exists("package.json");
+  if (isTypeScript && !mayBeOld) return;
 
-  // A dependency does not show that tools use it; only the code does.
   const { openProject } = await import("../project/project.js");
+  const { assertUsable } = await import("../project/upgrades.js");
   const { findTarget } = await import("../steps/target.js");
-  return assertUsable(
+  const project = openProject(location, draft);
+  // A dependency does not show that tools use it; only the code does.
+  await assertUsable(
     project,
-    findTarget(openProject(project, project.draft), given).package,
+    mayBeOld ? findTarget(project, given).package : undefined,
   );
 }

@@ -4,7 +4,6 @@ import { RUNTIME_REVISION, writeStamp } from "../project/stamp.js";
 import { formatCode, isDefaultFormat } from "./format.js";
 import { partFingerprint } from "./part-fingerprint.js";
 
-export { partFingerprint };
 import type { Style } from "./style.js";
 
 const SIBLING_IMPORT = /(?<=from "\.\/)([\w-]+)\.js(?=")/g;

@@ -1,11 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import { findNamed } from "../project/existing-tools.js";
 import {
-  commandsFor,
   type Requirement,
   requirementsOf,
   VITEST,
 } from "../project/requirements.js";
+import { commandsFor } from "../project/upgrades.js";
 import { partsOf } from "../render/tool.js";
 import { identifierOf } from "../spec/name.js";
 import { type ToolEntry, toEntry } from "../spec/summary.js";

@@ -89,7 +89,7 @@ function sayWhoApproves(
       ? framework.approval
       : NEEDS_APPROVE;
   warnings.push(
-    `${names.join(", ")} ${names.length > 1 ? "are" : "is"} destructive: ${who}`,
+    `${names.length > 1 ? "Each of " : ""}${names.join(", ")} is destructive: ${who}`,
   );
 }
 

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { fromFlag } from "../project/basics.js";
 import { type Layout, readLayout, readStyle } from "../project/layout.js";
 import type { Project } from "../project/project.js";
-import { assertUsable, mayBeTooOld } from "../project/requirements.js";
+import { assertUsable, mayBeTooOld } from "../project/upgrades.js";
 import type { ContextField } from "../render/context.js";
 import { landedName } from "../render/runtime.js";
 import type { Style } from "../render/style.js";

@@ -4,7 +4,8 @@ import { describe, expect, it } from "vitest";
 import { CHECK_RULES } from "../../src/check/review.js";
 import { check } from "../../src/index.js";
 import { RUNTIME_REVISION } from "../../src/project/stamp.js";
-import { allParts, partFingerprint } from "../../src/render/runtime.js";
+import { partFingerprint } from "../../src/render/part-fingerprint.js";
+import { allParts } from "../../src/render/runtime.js";
 import { node, REPO } from "../support/project.js";
 
 const cwd = join(REPO, "example");
