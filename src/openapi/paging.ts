@@ -219,9 +219,13 @@ function listAmong(fields: Field[]): Field | undefined {
   const nearest = lists.filter(
     ({ path }) => path.length === lists[0]?.path.length,
   );
-  return nearest.length === 1
-    ? nearest[0]
-    : nearest.find(({ path }) => FIELDS.items.test(flat(path.at(-1) ?? "")));
+  if (nearest.length === 1) return nearest[0];
+  const [first, ...others] = nearest.filter(({ path }) =>
+    FIELDS.items.test(flat(path.at(-1) ?? "")),
+  );
+  // Of `tracks.items` and `albums.items`, keeping one would lose the other.
+  const hasTwin = others.some(({ path }) => path.at(-1) === first?.path.at(-1));
+  return hasTwin ? undefined : first;
 }
 
 function isUrl(fields: Field[], at: string[]): boolean {

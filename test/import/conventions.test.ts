@@ -55,6 +55,19 @@ const project = makeProject({
           { required: true },
         ),
       ]),
+      "/several": {
+        get: {
+          parameters: [query("offset", integer), query("limit", integer)],
+          responses: {
+            200: json(
+              object({
+                tracks: object({ items: data }),
+                albums: object({ items: data }),
+              }),
+            ),
+          },
+        },
+      },
       "/basic": { get: { security: [{ basic: [] }] } },
     },
     {
@@ -131,6 +144,12 @@ it.each([
   await call(server, name, input);
   for (const [key, value] of Object.entries(input))
     expect(server.requests[0].query.get(key)).toBe(String(value));
+});
+
+it("keeps every list of a response that has several", async () => {
+  const found = { albums: { items: ROWS } };
+  const server = await serve(() => [200, found]);
+  expect((await call(server, "several", {})).data).toEqual(found);
 });
 
 it("sends the Accept header that is declared", async () => {
