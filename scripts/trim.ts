@@ -10,6 +10,12 @@ const EDITS: [file: RegExp, from: RegExp, to: string][] = [
     /common\.ts\.createLanguageService\(.*\);/,
     "{ cleanupSemanticCache() {} };",
   ],
+  // Making a segmenter loads the ICU tables, and only an over-long word needs one.
+  [
+    /fast-wrap-ansi.lib.main\.js$/,
+    /new Intl\.Segmenter\(\)/,
+    "{ segment: (text) => new Intl.Segmenter().segment(text) }",
+  ],
   // Sorting files by locale would load the ICU tables.
   [
     /ts-morph-common\.js$/,

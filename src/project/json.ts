@@ -13,6 +13,13 @@ export function parseJsonObject(
   text: string,
   path: string,
 ): Record<string, unknown> {
+  try {
+    // Most files are plain JSON, which this reads far faster.
+    const plain: unknown = JSON.parse(text);
+    if (isRecord(plain)) return plain;
+  } catch {
+    // The tolerant parser decides.
+  }
   const errors: ParseError[] = [];
   const body = text.replace(/^\uFEFF/, "");
   const value: unknown = parse(body, errors, { allowTrailingComma: true });

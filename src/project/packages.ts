@@ -16,6 +16,7 @@ const SECTIONS = [
 /** What `package.json` declares and what is really installed. */
 export class Packages {
   readonly #draft: Draft;
+  readonly #installed = new Map<string, string | undefined>();
   /** The project's own manifest, then those of the workspace around it. */
   readonly #manifests: Record<string, unknown>[];
 
@@ -50,6 +51,12 @@ export class Packages {
 
   /** The version that an import from the project would get. */
   installed(name: string): string | undefined {
+    if (!this.#installed.has(name))
+      this.#installed.set(name, this.#lookUp(name));
+    return this.#installed.get(name);
+  }
+
+  #lookUp(name: string): string | undefined {
     for (let folder = this.#draft.root; ; folder = dirname(folder)) {
       const file = join(folder, "node_modules", name, "package.json");
       const text = readIfPresent(file, file)?.toString();
