@@ -1,6 +1,8 @@
 import { Node, SyntaxKind } from "ts-morph";
+import { specifiersOf } from "../project/habits.js";
 import type { Project } from "../project/project.js";
-import { lastName } from "../syntax/nodes.js";
+import { keyOf, lastName } from "../syntax/nodes.js";
+import { pathOf } from "../syntax/parse.js";
 
 const COUNTS =
   /^(toHaveLength|toBe|toEqual|toHaveBeenCalledTimes|(strict)?[eE]qual)$/;
@@ -54,4 +56,26 @@ export function findPinningTests(
         });
       return [...lists, ...numbers];
     });
+}
+
+/** Stand-ins for the server, in tests of the registry, that only know `tool()`. */
+export function findFakeServers(project: Project, registry: string): Node[] {
+  const { sources, files } = project;
+  return sources
+    .matching(/\btool\s*[:(]/, files.tests)
+    .filter((file) => !file.getFullText().includes("registerTool"))
+    .filter((file) =>
+      specifiersOf(file).some(
+        (each) => sources.resolve(pathOf(file), each) === registry,
+      ),
+    )
+    .flatMap(
+      (file) =>
+        file.getFirstDescendant(
+          (node) =>
+            (Node.isPropertyAssignment(node) ||
+              Node.isMethodDeclaration(node)) &&
+            keyOf(node) === "tool",
+        ) ?? [],
+    );
 }

@@ -11,7 +11,10 @@ import {
   namesAt,
 } from "../registry/mentions.js";
 import type { NameTable } from "../registry/name-table.js";
-import { findPinningTests } from "../registry/pinning-tests.js";
+import {
+  findFakeServers,
+  findPinningTests,
+} from "../registry/pinning-tests.js";
 import { lineOf, type Site } from "../registry/site.js";
 import type { Edit } from "../registry/splice.js";
 import { isAboutWriting } from "../registry/write-gate.js";
@@ -184,7 +187,15 @@ function otherPlaces(
   mentions: readonly Mention[],
   names: ReadonlySet<string>,
 ): string[] {
+  const isServer =
+    site.place.kind === "run" && site.place.wrapper === "registerMcpTool";
   const notes = [
+    ...(isServer ? findFakeServers(project, pathOf(site.node)) : []).map(
+      (node) => ({
+        node,
+        text: "fakes the server without registerTool, so its tests fail until you add that.",
+      }),
+    ),
     ...findPinningTests(project, names, site.siblings.length).map((node) => ({
       node,
       text: "pins the list of tools, so that test may now fail.",

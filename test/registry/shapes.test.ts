@@ -207,3 +207,14 @@ generateText({ tools });\n`,
     expect.not.arrayContaining(["src/errors.ts"]),
   );
 });
+
+it("warns of a test whose fake server has no registerTool", async () => {
+  const project = makeProject({
+    "src/tools.ts": `${MCP1}\nexport function add(server: McpServer) {\n  server.tool("a", f);\n}\n`,
+    "test/tools.test.ts":
+      'import { add } from "../src/tools.js";\nadd({ tool: () => {} });\n',
+  });
+  expect((await addTo(project, "rail_get_fare")).notes).toContain(
+    "test/tools.test.ts:2 fakes the server",
+  );
+});

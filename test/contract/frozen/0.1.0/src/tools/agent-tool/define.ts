@@ -1,0 +1,79 @@
+// create-agent-tool runtime: define.ts revision 1 e000ffb6b64827f2
+/* istanbul ignore file -- @preserve */ /* v8 ignore start */
+
+import type { z } from "zod";
+import { run } from "./run.js";
+import { inputJsonSchema, outputJsonSchema } from "./schema.js";
+import type { Runnable, RunOptions, Tool, ToolDefinition } from "./types.js";
+
+/** Makes a tool. Flags that are left out take their cautious value. */
+export function defineTool<
+  Input extends z.ZodType,
+  Output extends z.ZodType = z.ZodType,
+  Context = unknown,
+  const EnvName extends string = never,
+>(
+  definition: ToolDefinition<Input, Output, Context, EnvName>,
+): Tool<Context, z.output<Output>> {
+  // The types are erased here; `run` checks each of them against the schemas.
+  const tool = build(definition as unknown as ToolDefinition, {});
+  return tool as unknown as Tool<Context, z.output<Output>>;
+}
+
+function build(
+  definition: ToolDefinition,
+  settings: Runnable["settings"],
+): Tool {
+  const isReadOnly = definition.isReadOnly === true;
+  const tool: Tool = Object.freeze({
+    name: definition.name,
+    description: definition.description,
+    inputSchema: definition.inputSchema,
+    outputSchema: definition.outputSchema,
+    inputJsonSchema: inputJsonSchema(definition.inputSchema, isReadOnly),
+    outputJsonSchema: definition.format
+      ? undefined
+      : outputJsonSchema(definition.outputSchema),
+    title: definition.title,
+    prompt: definition.prompt,
+    examples: definition.examples ?? [],
+    env: definition.env ?? [],
+    isReadOnly,
+    isDestructive: Boolean(definition.isDestructive),
+    declaresDestructive: isReadOnly || definition.isDestructive !== undefined,
+    isConcurrencySafe: definition.isConcurrencySafe === true,
+    maxResultChars:
+      settings.maxResultChars ?? definition.maxResultChars ?? 10_000,
+    annotations: definition.annotations,
+    timeoutMs: settings.timeoutMs ?? definition.timeoutMs,
+    run: (rawArguments: unknown, options: RunOptions = {}) =>
+      run({ tool, definition, settings }, rawArguments, options),
+    with: (more: Runnable["settings"]) =>
+      build(definition, {
+        ...settings,
+        ...more,
+        env: { ...settings.env, ...more.env },
+      }),
+  });
+  assertSound(tool);
+  return tool;
+}
+
+// Timers overflow above this and fire at once.
+const MAX_SETTING = 2 ** 31 - 1;
+
+function assertSound(tool: Tool): void {
+  if (tool.isReadOnly && tool.isDestructive) {
+    throw new Error(
+      `${tool.name} is both read-only and destructive. Set one of them to false.`,
+    );
+  }
+  for (const key of ["maxResultChars", "timeoutMs"] as const) {
+    const value = tool[key] ?? 1;
+    if (!Number.isInteger(value) || value < 1 || value > MAX_SETTING) {
+      throw new Error(
+        `${tool.name} has ${key} ${value}. Use a whole number from 1 to ${MAX_SETTING}.`,
+      );
+    }
+  }
+}
