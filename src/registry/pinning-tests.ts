@@ -4,6 +4,8 @@ import type { Project } from "../project/project.js";
 import { keyOf, lastName } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 
+// A single tool's own test has none of these, and is not worth parsing.
+const ABOUT_ALL_TOOLS = /tools\b(?!\/)|names\b|registerTool|\.tool\b/i;
 const COUNTS =
   /^(toHaveLength|toBe|toEqual|toHaveBeenCalledTimes|(strict)?[eE]qual)$/;
 
@@ -17,7 +19,7 @@ export function findPinningTests(
     [names.size, entries].filter((count) => count > 0).map(String),
   );
   return project.sources
-    .matching(/tool/i, project.files.tests)
+    .matching(ABOUT_ALL_TOOLS, project.files.tests)
     .flatMap((file) => {
       const lists = file
         .getDescendantsOfKind(SyntaxKind.ArrayLiteralExpression)
