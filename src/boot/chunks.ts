@@ -14,6 +14,7 @@ type Chunk = (...scope: unknown[]) => void;
 /** Loads the bundle's chunks on demand, through the code cache if there is one. */
 export class ChunkLoader {
   readonly #dist: string;
+  readonly #outside: NodeJS.Require;
   readonly #cache: CodeCache | undefined;
   readonly #loaded = new Map<string, { exports: unknown }>();
   readonly #uncached = new Map<string, Script>();
@@ -21,6 +22,7 @@ export class ChunkLoader {
   constructor(dist: string, cache?: CodeCache) {
     this.#dist = dist;
     this.#cache = cache;
+    this.#outside = createRequire(join(dist, "cli.js"));
   }
 
   start(entry: keyof typeof ENTRY_CHUNKS): unknown {
@@ -52,9 +54,8 @@ export class ChunkLoader {
     if (!cachedData || script.cachedDataRejected)
       this.#uncached.set(name, script);
 
-    const outside = createRequire(filename);
     const require = (id: string): unknown =>
-      id.startsWith("./") ? this.#load(id.slice(2)) : outside(id);
+      id.startsWith("./") ? this.#load(id.slice(2)) : this.#outside(id);
     // Code that comes from the cache cannot `import()` by itself.
     const importOutside = (id: string): Promise<unknown> => import(id);
     const url = pathToFileURL(filename).href;

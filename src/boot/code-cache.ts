@@ -21,13 +21,14 @@ export function openCodeCache(profile: string): CodeCache | undefined {
     ? undefined
     : attempt(cacheFolder);
   if (folder === undefined) return undefined;
+  const isReadable = attempt(() => isPrivate(folder));
   // A chunk's name holds a hash of its code.
   const fileOf = (chunk: string): string =>
     join(folder, `${chunk}.${profile}.${process.version}-${process.arch}`);
   return {
     read: (chunk) =>
       attempt(() => {
-        if (!isPrivate(folder)) return undefined;
+        if (!isReadable) return undefined;
         const stored = fs.readFileSync(fileOf(chunk));
         const data = stored.subarray(SUM_BYTES);
         // V8 does not check this itself, and would crash on damaged code.

@@ -27,9 +27,23 @@ export function deadNames(found: Survey, paths: readonly string[]): DeadName[] {
       (path.startsWith(`${project.config.toolsDir}/`) &&
         !path.startsWith(`${project.config.runtimeDir}/`) &&
         !isRuntimeFile(modules.text(path))));
+  // Most tests import just their one tool, and text shows that without a parse.
+  const isPlainlyAlive = (path: string): boolean => {
+    const [link, ...more] = modules
+      .links(path)
+      .filter(({ target }) => isHome(target));
+    if (link?.target === undefined) return true;
+    const text = modules.text(path).replaceAll("'", '"');
+    return (
+      more.length === 0 &&
+      [...uses.exportsOf(link.target).keys()].some((name) =>
+        `\n${text}`.includes(`\nimport { ${name} } from "${link.specifier}"`),
+      )
+    );
+  };
   return paths.flatMap((path) => {
     const isRegistry = path === modules.registry;
-    if (!isRegistry && !modules.targets(path).some(isHome)) return [];
+    if (!isRegistry && isPlainlyAlive(path)) return [];
     const targets = new Map(
       modules.links(path).map((link) => [link.specifier, link.target]),
     );
