@@ -22,6 +22,7 @@ export default defineConfig(
   {
     // The runtime lands in repos whose own rules are often stricter.
     files: ["references/**"],
+    extends: [tseslint.configs.stylistic],
     rules: { curly: "error", "no-void": "error" },
   },
   {

@@ -11,9 +11,14 @@ import type { AnyTool, JsonObject, OptionsFor, Tool } from "./types.js";
 
 type Request = ToolExecutionContext;
 // Early versions have no such field, so there nothing counts as approved.
-type Suspended = { suspendPayload?: JsonObject };
+interface Suspended {
+  suspendPayload?: JsonObject;
+}
 type Output = string | { error: string } | WithImages;
-type WithImages = { text: string; images: ImagePart[] };
+interface WithImages {
+  text: string;
+  images: ImagePart[];
+}
 
 /**
  * An entry for an agent's `tools`. A destructive call suspends the run until

@@ -7,7 +7,9 @@ import {
 } from "./mcp-wire.js";
 import type { AnyTool, OptionsFor, RunOptions, Tool } from "./types.js";
 
-type ObjectSchema = { type: "object" };
+interface ObjectSchema {
+  type: "object";
+}
 
 type CallOptions<Context> = AdapterOptions<Context, undefined> &
   Pick<RunOptions, "signal" | "callId" | "onProgress">;

@@ -11,11 +11,13 @@ export interface McpListing<Schema> {
   annotations: Record<`${string}Hint`, boolean>;
 }
 
-export type McpResult = {
+export interface McpResult {
   content: (TextPart | ImagePart)[];
   structuredContent?: JsonObject;
   isError?: true;
-};
+  /** The SDK's result type is open, and takes only another that is. */
+  [key: string]: unknown;
+}
 
 /** A tool's entry in `tools/list`. `wrap` puts a schema in the SDK's form. */
 export function toMcpListing<Schema>(

@@ -13,7 +13,7 @@ export interface Requirement {
   isDev?: boolean;
 }
 
-export const ZOD: Requirement = {
+const ZOD: Requirement = {
   name: "zod",
   least: "3.25.0",
   range: "^4.6.0",

@@ -51,7 +51,10 @@ export function readTsSettings(root: string): TsSettings {
 }
 
 function load(path: string, root: string): TsConfigResult {
-  const own = parseJsonObject(readFileSync(path, "utf8"), relative(root, path));
+  const own = parseJsonObject(
+    readFileSync(path, "utf8").trim() || "{}",
+    relative(root, path),
+  );
   try {
     return { path, config: parseTsconfig(path) };
   } catch {

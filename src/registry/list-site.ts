@@ -38,7 +38,7 @@ export function listSites(
 }
 
 /** Joins the sites that are one list, reached from several places. */
-export function mergeSites(sites: readonly FoundSite[]): FoundSite[] {
+function mergeSites(sites: readonly FoundSite[]): FoundSite[] {
   const byNode = new Map<Node, FoundSite>();
   for (const site of sites) {
     const first = byNode.get(site.node) ?? {

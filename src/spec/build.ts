@@ -103,7 +103,7 @@ function paramsOf({ properties = {}, required = [] }: JsonSchema): Param[] {
   }));
 }
 
-export function defaultPagination({ verb }: Identity): Pagination {
+function defaultPagination({ verb }: Identity): Pagination {
   return verb?.word === "list" || verb?.word === "search" ? "offset" : "none";
 }
 

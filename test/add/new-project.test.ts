@@ -1,12 +1,14 @@
-import { symlinkSync } from "node:fs";
+import { chmodSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, it, onTestFinished } from "vitest";
 import { addTo } from "../support/add.js";
 import {
+  CLI,
   makeFolder,
   makeProject,
+  node,
   REPO,
   STRICTEST,
 } from "../support/project.js";
@@ -128,3 +130,27 @@ it.each([
   }
   expect(seen).toEqual(Array.from({ length: 300 }, (_, at) => `S${at}`));
 });
+
+it.each([
+  [0, { status: 0, ok: true }],
+  [3, { status: 1, error: { code: "install_failed" } }],
+])(
+  "runs the project's package manager on --install, which exits %i",
+  async (exit, expected) => {
+    const bin = makeFolder({
+      pnpm: `#!/bin/sh\necho noise; echo "$@" >> calls; exit ${exit}\n`,
+    });
+    chmodSync(bin.path("pnpm"), 0o755);
+    const project = makeFolder({ "package.json": {}, "pnpm-lock.yaml": "" });
+    const { status, stdout } = await node(
+      [CLI, "a_get_b", "--yes", "--install", "--json"],
+      {
+        cwd: project.root,
+        env: { PATH: `${bin.root}:${process.env.PATH}` },
+      },
+    );
+    expect({ status, ...JSON.parse(stdout) }).toMatchObject(expected);
+    expect(project.read("calls")).toMatch(/^add zod@/);
+    expect(project.exists("src/tools/a-get-b.ts")).toBe(true);
+  },
+);

@@ -49,13 +49,19 @@ it("writes what the project's prettier accepts, from a JavaScript config with ov
     "prettier.config.js":
       'export default { singleQuote: true, printWidth: 60, overrides: [{ files: "*.ts", options: { useTabs: true } }] };',
   });
-  const { changes } = await addTo(project, "shop_list_orders", {
-    framework: "mcp",
-    returns: ["id:uuid"],
-  });
+  // Through the bundle, which has its own way to import a config.
+  const { changes } = await project.json(
+    "shop_list_orders",
+    "--yes",
+    "--framework",
+    "mcp",
+    "--returns",
+    "id:uuid",
+  );
   const sources = changes.filter(({ path }) => path.endsWith(".ts"));
   expect(sources.length).toBeGreaterThan(10);
-  for (const { path, after } of sources) {
+  for (const { path } of sources) {
+    const after = project.read(path);
     const filepath = project.path(path);
     expect(
       await check(after, { ...(await resolveConfig(filepath)), filepath }),

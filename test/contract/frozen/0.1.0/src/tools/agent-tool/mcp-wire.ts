@@ -1,4 +1,4 @@
-// create-agent-tool runtime: mcp-wire.ts revision 1 51cc27267f18c9ed
+// create-agent-tool runtime: mcp-wire.ts revision 1 942c9684e13ae678
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { describeTool } from "./adapter.js";
@@ -14,11 +14,13 @@ export interface McpListing<Schema> {
   annotations: Record<`${string}Hint`, boolean>;
 }
 
-export type McpResult = {
+export interface McpResult {
   content: (TextPart | ImagePart)[];
   structuredContent?: JsonObject;
   isError?: true;
-};
+  /** The SDK's result type is open, and takes only another that is. */
+  [key: string]: unknown;
+}
 
 /** A tool's entry in `tools/list`. `wrap` puts a schema in the SDK's form. */
 export function toMcpListing<Schema>(
