@@ -7,9 +7,7 @@ import {
 } from "./mcp-wire.js";
 import type { AnyTool, OptionsFor, RunOptions, Tool } from "./types.js";
 
-interface ObjectSchema {
-  type: "object";
-}
+type ObjectSchema = Record<"type", "object">;
 
 type CallOptions<Context> = AdapterOptions<Context, undefined> &
   Pick<RunOptions, "signal" | "callId" | "onProgress">;
