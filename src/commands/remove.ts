@@ -20,13 +20,13 @@ import type { SyncOptions } from "./sync.js";
 
 export function remove(name: string, options: SyncOptions): Promise<Outcome> {
   const location = locate(options.cwd);
-  return commit(location.root, options, async (draft, justDeleted) => {
-    if (
-      justDeleted.some(
-        (path) => stemOf(path).replace(/_tool$/, "") === CASES.snake(name),
-      )
-    )
-      return { warnings: [`An interrupted removal of ${name} was completed.`] };
+  return commit(location.root, options, async (draft, recovered) => {
+    const isDone = recovered.some(
+      ({ action, path }) =>
+        action === "delete" &&
+        stemOf(path).replace(/_tool$/, "") === CASES.snake(name),
+    );
+    if (isDone) return { warnings: [] };
     const project = openProject(location, draft);
     const found = survey(project);
     const tool = findTool(found, name);

@@ -33,29 +33,45 @@ export function journalText(
   return changes.map(({ path, action }) => `${action}\0${path}\0`).join("");
 }
 
-/** Finishes what a killed command had begun to swap in, or clears what it had only staged.
- * Returns the files that it thereby deleted. */
-export function recover(root: string): string[] {
-  const deleted: string[] = [];
+export interface Recovered {
+  action: string;
+  path: string;
+}
+
+/**
+ * Finishes what a killed command had begun to swap in, and returns that.
+ * What it had only staged, or what has been tidied away in part, is cleared.
+ */
+export function recover(root: string): Recovered[] {
   const { staging, ready } = journalsOf(root);
-  for (const journal of [staging, ready]) {
+  return [staging, ready].flatMap((journal) => {
     const text = readIfPresent(journal, basename(journal))?.toString();
-    if (text === undefined) continue;
-    for (const [, action, path = ""] of text.matchAll(/(\w+)\0([^\0]+)\0/g)) {
-      assertInside(root, path);
-      const { target, next, previous } = stagedFor(root, path);
+    if (text === undefined) return [];
+    const entries = [...text.matchAll(/(\w+)\0([^\0]+)\0/g)].map(
+      ([, action = "", path = ""]) => {
+        assertInside(root, path);
+        return { action, path, ...stagedFor(root, path) };
+      },
+    );
+    const canFinish =
+      journal === ready &&
+      entries.every(
+        ({ action, target, next }) =>
+          action === "delete" || fs.existsSync(next) || fs.existsSync(target),
+      );
+
+    for (const { action, path, target, next, previous } of entries) {
       const [now, before] = [target, previous].map((file) =>
         readIfPresent(file, path)?.toString(),
       );
       // A file that someone has touched since is theirs.
-      if (journal === ready && now === before) {
+      if (canFinish && now === before) {
         if (action === "delete") fs.rmSync(target, { force: true });
         else if (fs.existsSync(next)) fs.renameSync(next, target);
       }
-      if (journal === ready && action === "delete") deleted.push(path);
       for (const file of [next, previous]) fs.rmSync(file, { force: true });
     }
     fs.rmSync(journal);
-  }
-  return deleted;
+    return canFinish ? entries : [];
+  });
 }

@@ -35,7 +35,7 @@ export async function registerTools(
   if (taken) {
     throw refused(
       "tool_exists",
-      `${lineOf(site.node)} already registers a tool named ${taken.name}.`,
+      `The registry that starts at ${lineOf(site.node)} already registers a tool named ${taken.name}.`,
       "Choose another name, or remove that entry first.",
     );
   }
@@ -98,19 +98,14 @@ function registeredAmong(
   { project }: Setting,
   tools: readonly Registrant[],
 ): Set<Registrant> {
-  const { sources, files } = project;
-  const present = new Set(files.typescript);
-  const old = new Map(
-    tools
-      .filter(({ file }) => present.has(file))
-      .map((tool) => [tool.identifier, tool]),
-  );
-  if (old.size === 0) return new Set();
+  const { sources } = project;
+  const byIdentifier = new Map(tools.map((tool) => [tool.identifier, tool]));
+  if (byIdentifier.size === 0) return new Set();
   const used = sources
-    .matching(new RegExp(`\\b(${[...old.keys()].join("|")})\\b`))
+    .matching(new RegExp(`\\b(${[...byIdentifier.keys()].join("|")})\\b`))
     .flatMap((file) => file.getDescendantsOfKind(SyntaxKind.Identifier))
     .flatMap((name) => {
-      const tool = old.get(name.getText());
+      const tool = byIdentifier.get(name.getText());
       if (
         !tool ||
         pathOf(name) === tool.file ||

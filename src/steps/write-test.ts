@@ -41,6 +41,15 @@ export function readTesting({
     );
     return undefined;
   }
+  const { packages, draft } = project;
+  if (
+    runner.id === "vitest" &&
+    !packages.has("vitest") &&
+    draft.exists("package.json")
+  )
+    warnings.push(
+      "Once vitest is installed, run the test with: npx vitest run",
+    );
   const scope = readTestScope(project, runner.id);
   if (style.importExtension === ".js" && !scope.resolvesJs) {
     // Without the mapping, every test that loads the registry would break too.

@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { format } from "prettier";
 import { expect, it } from "vitest";
 import { addTo, SERVER } from "../support/add.js";
@@ -137,4 +137,14 @@ it("keeps a configured catalog current", async () => {
     "agent-tools.json": { version: 1, catalog: "TOOLS.md" },
   });
   expect(project.read("TOOLS.md")).toContain("shop_get_user");
+});
+
+it("brings back a deleted tool file, and keeps its one entry", async () => {
+  const project = await withTool();
+  const before = project.snapshot();
+  rmSync(project.path(TOOL));
+  expect((await addTo(project, "shop_get_user", OPTIONS)).paths).toEqual([
+    TOOL,
+  ]);
+  expect(project.snapshot()).toEqual(before);
 });

@@ -139,6 +139,31 @@ describe.each([
   });
 });
 
+it.each([
+  ["says that it finished a killed command", false],
+  ["does not finish one whose files were tidied away", true],
+])("%s", async (_title, isTidied) => {
+  const [project, log] = [fresh(), makeFolder()];
+  await withFault(fresh(), ADD, { FAULT_LOG: log.path("log") });
+  const at = log
+    .read("log")
+    .split("\n")
+    .findIndex((line) => /^rename.*server/.test(line));
+  await withFault(project, ADD, { FAULT: "SIGKILL", FAULT_AT: at + 1 });
+  fs.utimesSync(project.path(LOCK), 0, 0);
+  if (isTidied) fs.rmSync(project.path("src/orders"), { recursive: true });
+  const { notes } = await addTo(project, "shop_get_cart");
+  expect(notes.includes("interrupted command")).toBe(!isTidied);
+  expect(project.read("src/server.ts").includes("shopGetOrderTool")).toBe(
+    !isTidied,
+  );
+  expect(
+    Object.keys(project.snapshot()).filter((path) =>
+      path.includes(".agent-tool"),
+    ),
+  ).toEqual([]);
+});
+
 it("does not overwrite a file that changes between plan and apply", async () => {
   const project = fresh();
   const { status, stderr } = await withFault(project, ADD, {
