@@ -10,6 +10,8 @@ export default defineConfig({
       "test/frameworks/**",
       "test/contract/frozen/**",
     ],
+    // The default leaves one core idle, which on two cores is half of them.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
