@@ -112,7 +112,7 @@ async function askAllowlists(
           "These allowlists admit tools by name. Add this one to which?",
           lists.map(({ node }) => ({
             value: lineOf(node),
-            hint: labelOf(node).split(" ").reverse().join("."),
+            hint: labelOf(node),
           })),
         );
   if (picked.length > 0)

@@ -142,7 +142,7 @@ export function findMentions(
     .flatMap(inFile)
     .filter(
       ({ node }) =>
-        !/activeTools$/i.test(labelOf(node).split(" ")[0] ?? "") ||
+        !/activeTools$/i.test(labelOf(node)) ||
         deciding.has(node) ||
         !site.consumers?.length,
     );
@@ -167,7 +167,7 @@ export function namesAt(
   return new Set(names.map((name) => name?.replace(MCP_PREFIX, "")));
 }
 
-/** The keys and names that a node sits under, innermost first. */
+/** The keys and names that a node sits under, as in `ALLOWED.staff`. */
 export function labelOf(node: Node): string {
   const holders = [];
   for (const outer of node.getAncestors()) {
@@ -175,5 +175,5 @@ export function labelOf(node: Node): string {
     holders.push(keyOf(outer));
     if (Node.isVariableDeclaration(outer)) break;
   }
-  return holders.filter(Boolean).join(" ");
+  return holders.filter(Boolean).reverse().join(".");
 }

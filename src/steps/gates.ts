@@ -145,7 +145,7 @@ function chosenAllowlists(
   if (isUndecided && hiding.length > 0 && !isAdmitted) {
     const each = lists.map(
       ({ node }) =>
-        `\n  --allow-in ${shellWord(lineOf(node))}  # ${labelOf(node).split(" ").reverse().join(".")}`,
+        `\n  --allow-in ${shellWord(lineOf(node))}  # ${labelOf(node)}`,
     );
     throw refused(
       "hidden_by_gate",
