@@ -14,7 +14,7 @@ const RUNS_TO_SAVE = 4;
 const isChunk = (id: string): boolean => /^\.\/[^/]+\.chunk$/.test(id);
 
 // Libraries ask for these as they load, and most runs never use them.
-const SLOW_TO_LOAD = /^(node:)?(crypto|child_process)$/;
+const SLOW_TO_LOAD = /^(node:)?(crypto|child_process|fs\/promises)$/;
 
 function onFirstUse(load: () => object): object {
   return new Proxy(

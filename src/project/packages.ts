@@ -68,6 +68,11 @@ export class Packages {
     return stringsOf(this.#manifestOf(name)).version;
   }
 
+  /** As `installed`, with a prerelease counted as the release that it leads to. */
+  installedRelease(name: string): string | undefined {
+    return this.installed(name)?.replace(/-.*/, "");
+  }
+
   /** The peer ranges of an installed package. */
   peersOf(name: string): Record<string, string> {
     return stringsOf(this.#manifestOf(name).peerDependencies);
@@ -94,10 +99,12 @@ export class Packages {
 
   /** The installed version; before an install, the least that the range allows. */
   version(name: string): string | undefined {
-    const installed = this.installed(name);
+    const installed = this.installedRelease(name);
     if (installed) return installed;
     const range = validRange(this.declared(name) ?? "*");
-    return range && range !== "*" ? minVersion(range)?.version : undefined;
+    return range && range !== "*"
+      ? minVersion(range)?.version.replace(/-.*/, "")
+      : undefined;
   }
 }
 

@@ -44,8 +44,7 @@ export interface Release {
 
 /** A package as the project has it: installed, or else declared. */
 export function releaseIn(packages: Packages, name: string): Release {
-  // A prerelease counts as the release that it leads to.
-  const installed = packages.installed(name)?.replace(/-.*/, "");
+  const installed = packages.installedRelease(name);
   // A tag, a path or a catalog may stand for any version.
   const range = validRange(installed ?? packages.declared(name) ?? "*") ?? "*";
   const peers = Object.entries({

@@ -51,9 +51,8 @@ export function isTooOld(
   packages: Packages,
   { name, least }: Requirement,
 ): boolean {
-  const installed = packages.installed(name);
-  // A prerelease counts as the release that it leads to.
-  if (installed) return lt(installed.replace(/-.*/, ""), least);
+  const installed = packages.installedRelease(name);
+  if (installed) return lt(installed, least);
   const range = validRange(packages.declared(name) ?? "*");
   return (
     range !== null &&

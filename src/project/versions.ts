@@ -84,7 +84,7 @@ function rangesFor(
   { name, least, range, otherRanges = [] }: Requirement,
   staying: Release[],
 ): string[] {
-  const current = packages.version(name)?.replace(/-.*/, "") ?? least;
+  const current = packages.version(name) ?? least;
   const floor = minVersion(`>=${least} >=${current}`)?.version ?? least;
   const asked = staying
     .flatMap(({ peers }) => peers[name]?.split("||") ?? [])

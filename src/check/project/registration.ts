@@ -22,6 +22,7 @@ import {
   dropEntries,
   repeatedEntries,
 } from "../../typescript/registrations/repeated.js";
+import { once } from "../../util/collections.js";
 import { EXIT, UserError } from "../../util/errors.js";
 import { propertyKey } from "../../util/literal.js";
 import { quote } from "../../util/text.js";
@@ -63,8 +64,7 @@ export function checkRegistration(inventory: Inventory): RepairableFinding[] {
   return guarded.flatMap((tool) => {
     const place = { ...spanOfField(tool.source, "name"), tool: tool.name };
     const handler = missingHandler(uses, tool);
-    const comment = (): ReturnType<typeof commentedOut> =>
-      commentedOut(project, entryOf(tool));
+    const comment = once(() => commentedOut(project, entryOf(tool)));
     if (handler && !comment()) {
       return report(PROJECT_RULES.toolUnregistered, {
         ...place,

@@ -77,8 +77,7 @@ export function whoApproves(
   if (names.length === 0) return [];
   const { approval, approvalSince } = framework;
   const version =
-    target.package &&
-    project.packages.version(target.package.name)?.replace(/-.*/, "");
+    target.package && project.packages.version(target.package.name);
   const { entry } = project.config;
   const isByHand =
     (!isWrapped && target.package !== undefined) ||

@@ -137,10 +137,11 @@ export async function registrationEdits(
   }
 
   const { place } = wiring.site;
-  const takesRequest = tools.some(
-    (tool) => entryPartsOf(tool, wiring.choices, true).takesRequest,
-  );
-  if (place.kind === "dispatch" && takesRequest && !wiring.custom)
+  if (
+    place.kind === "dispatch" &&
+    !wiring.choices.isRuntimeOlder &&
+    !wiring.custom
+  )
     edits.push(...addRequestParameter(place.handler));
 
   const importEdits: Edit[] = [];
