@@ -1,15 +1,22 @@
 import { toWriteResult, type WriteResult } from "./commands/result.js";
 import type { AddOptions } from "./importers/flags/options.js";
 import type { CheckOptions, Finding, FindingsResult } from "./model/finding.js";
-import type { Skipped, ToolEntry } from "./model/summary.js";
+import type { RepoToolEntry, Skipped, ToolEntry } from "./model/summary.js";
 import { type FailureResult, UserError } from "./util/errors.js";
 
 export { type InferredSafety, inferSafety } from "./model/safety.js";
-export type { AddOptions, CheckOptions, FailureResult, Finding, ToolEntry };
+export type {
+  AddOptions,
+  CheckOptions,
+  FailureResult,
+  Finding,
+  RepoToolEntry,
+  ToolEntry,
+};
 export type CheckResult = FindingsResult;
 
-export interface AddResult extends WriteResult {
-  tools: ToolEntry[];
+export interface AddResult<Entry = ToolEntry> extends WriteResult {
+  tools: Entry[];
   /** With `spec`, the entries of a list that could not be made. */
   skipped?: Skipped[];
 }
@@ -23,8 +30,14 @@ export interface AddResult extends WriteResult {
  * if (!result.ok) console.error(result.error.message);
  */
 export function addTool(
+  options: AddOptions & ({ form: "repo" } | { like: string }),
+): Promise<AddResult<RepoToolEntry> | FailureResult>;
+export function addTool(
   options: AddOptions,
-): Promise<AddResult | FailureResult> {
+): Promise<AddResult | FailureResult>;
+export function addTool(
+  options: AddOptions,
+): Promise<AddResult<ToolEntry | RepoToolEntry> | FailureResult> {
   return orFailure(async () => {
     const { add } = await import("./commands/add.js");
     const outcome = await add(options);

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import type { AddOutcome } from "../commands/add.js";
 import { toWriteResult } from "../commands/result.js";
+import { KNOWN_FRAMEWORK_IDS } from "../frameworks/index.js";
 import type { AddOptions } from "../importers/flags/options.js";
 import { PAGINATIONS, RESPONSE_FORMATS } from "../model/choices.js";
 import { invalid } from "../util/errors.js";
@@ -11,6 +12,7 @@ import {
   addToggle,
   canPrompt,
   choice,
+  formFlag,
   repeatable,
   single,
   wholeNumber,
@@ -30,6 +32,7 @@ Examples:
     --param "symbol:string:Ticker symbol, e.g. 'AAPL'"
   create-agent-tool stock_delete_alert --yes --permissions --dry-run \\
     --param "id:uuid:The alert to delete" --env STOCK_API_KEY
+  create-agent-tool stock_list_alerts --yes --like stock_get_price
 
 Parameter types: string integer number boolean date datetime email url uuid
 enum(a|b), each also with [].`;
@@ -108,7 +111,22 @@ export function addCommand(): Command {
         "An environment variable that it needs; repeatable",
       ),
     );
-  addPlacementFlags(command)
+  command
+    .optionsGroup("How it is written:")
+    .addOption(formFlag())
+    .addOption(
+      single(
+        "--like <tool>",
+        "Write it as that tool is written, and register it there",
+      ),
+    )
+    .addOption(
+      repeatable(
+        "--set <field=value>",
+        "A field of the repo's own, as JSON or text; repeatable",
+      ),
+    );
+  addPlacementFlags(command, KNOWN_FRAMEWORK_IDS)
     .optionsGroup("Running:")
     .option("-y, --yes", "Ask nothing; accept the defaults")
     .option("--dry-run", "Show the diff and write nothing")

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { FRAMEWORK_IDS } from "../frameworks/index.js";
-import { APPROVALS } from "../model/choices.js";
+import { APPROVALS, FORMS } from "../model/choices.js";
 import { invalid } from "../util/errors.js";
 import { oneOf } from "../util/text.js";
 
@@ -64,14 +64,17 @@ export function addToggle(command: Command, name: string, help: string): void {
 }
 
 /** The flags that say where new tools go. */
-export function addPlacementFlags(command: Command): Command {
+export function addPlacementFlags(
+  command: Command,
+  frameworks: readonly string[] = FRAMEWORK_IDS,
+): Command {
   command
     .optionsGroup("Where it goes:")
     .addOption(
       choice(
         "--framework <name>",
-        `${FRAMEWORK_IDS.join(", ")} (default: detected)`,
-        FRAMEWORK_IDS,
+        `${frameworks.join(", ")} (default: detected)`,
+        frameworks,
       ),
     )
     .addOption(single("--dir <folder>", "The tools folder"))
@@ -103,6 +106,14 @@ export function addPlacementFlags(command: Command): Command {
     .option("--no-register", "Leave the registry alone");
   addToggle(command, "test", "Write a test (default: if there is a runner)");
   return command;
+}
+
+export function formFlag(): Option {
+  return choice(
+    "--form <form>",
+    "guarded (on our runtime) or repo (as the repo writes its own)",
+    FORMS,
+  );
 }
 
 /** The flags of every command. */

@@ -1,11 +1,12 @@
 import { Command } from "commander";
 import type { InitOptions } from "../commands/init.js";
-import { addPlacementFlags, single } from "./flags.js";
+import { addPlacementFlags, formFlag, single } from "./flags.js";
 import { addWritingFlags, printWritten, type WritingFlags } from "./writing.js";
 
 export function initCommand(): Command {
   const command = new Command("init")
     .description("Set up the config and the runtime, without a tool")
+    .addOption(formFlag())
     .option("--ci", "Write a GitHub workflow that runs check")
     .option("--skill", "Write a SKILL.md for coding agents")
     .option("--templates", "Copy the templates, for the team to edit")

@@ -1,27 +1,36 @@
 import { commit } from "../files/commit.js";
 import { buildSpec } from "../importers/flags/build.js";
 import { checkOptions } from "../importers/flags/check-options.js";
-import type {
-  AddOptions,
-  PlacementOptions,
-} from "../importers/flags/options.js";
+import type { AddOptions, FormOptions } from "../importers/flags/options.js";
 import type { SpecFile } from "../importers/spec-file/read.js";
-import type { Skipped } from "../model/summary.js";
-import {
-  type AddContext,
-  readAddContext,
-} from "../operations/add/add-context.js";
+import type { RepoToolEntry, Skipped, ToolEntry } from "../model/summary.js";
+import type { ToolSpec } from "../model/tool-spec.js";
+import { readAddContext } from "../operations/add/add-context.js";
 import { type Added, addTools } from "../operations/add/add-tools.js";
+import {
+  assertBesideSiblings,
+  likeOffer,
+} from "../operations/add/beside-siblings.js";
+import {
+  askedForm,
+  guardedOptions,
+  isObstacle,
+} from "../operations/add/choose-form.js";
 import {
   commandLine,
   install,
   type OnInstall,
 } from "../project/package-manager.js";
-import { openProject } from "../project/project.js";
+import { openProject, type Project } from "../project/project.js";
 import { locate, type Location } from "../project/root.js";
+import { refused, UserError } from "../util/errors.js";
 import type { Outcome } from "./result.js";
 
-export interface AddOutcome extends Outcome, Added {
+interface Planned extends Omit<Added, "tools"> {
+  tools: (ToolEntry | RepoToolEntry)[];
+}
+
+export interface AddOutcome extends Outcome, Planned {
   /** Set when a list of tools was asked for. */
   skipped?: Skipped[];
 }
@@ -37,15 +46,49 @@ export async function add(
     options,
     location,
   );
-  return commitTools(
+  const outcome = await commitTools(
     location,
-    placement ?? options,
-    async (addContext) => ({
-      ...(await addTools(addContext, specs)),
-      ...(skipped && { skipped }),
-    }),
+    options,
+    (project) => addInEitherForm(project, specs, { ...options, ...placement }),
     { earlierNotes: warnings, onInstall },
   );
+  return { ...outcome, ...(skipped && { skipped }) };
+}
+
+/** With no form asked for, it is guarded where that fits beside the repo's tools, and else the repo's. */
+export async function addInEitherForm(
+  project: Project,
+  specs: readonly ToolSpec[],
+  options: AddOptions,
+): Promise<Planned> {
+  const form = askedForm(options, project.config);
+  const inRepoForm = async (): Promise<Planned> => {
+    const { addRepoTools } =
+      await import("../operations/add-repo/add-repo-tools.js");
+    return addRepoTools(project, specs, options);
+  };
+  if (form === "repo") return inRepoForm();
+  try {
+    const addContext = await readAddContext(project, guardedOptions(options));
+    assertBesideSiblings(addContext);
+    const offer = form ? [] : likeOffer(project, specs);
+    const added = await addTools(addContext, specs);
+    return { ...added, notes: [...addContext.notes, ...added.notes, ...offer] };
+  } catch (obstacle) {
+    if (form || !isObstacle(obstacle)) throw obstacle;
+    project.draft.discard();
+    return inRepoForm().catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      // With nothing to follow, the first refusal has the way on.
+      if (error.code === "no_registry") throw obstacle;
+      if (error.code !== "unsupported_flag") throw error;
+      throw refused(
+        obstacle.code,
+        `${obstacle.message}\n${error.message}`,
+        `Leave that out, to have it written as the repo's own tools are.\n${obstacle.hint}`,
+      );
+    });
+  }
 }
 
 async function specsOf(
@@ -61,25 +104,18 @@ async function specsOf(
 }
 
 /** Applies a plan that adds tools, then installs or names what they need. */
-export async function commitTools<Planned extends Added>(
+export async function commitTools<Result extends Planned>(
   location: Location,
-  options: PlacementOptions,
-  plan: (addContext: AddContext) => Promise<Planned>,
+  options: FormOptions,
+  plan: (project: Project) => Promise<Result>,
   {
     earlierNotes = [],
     onInstall,
   }: { earlierNotes?: readonly string[]; onInstall: OnInstall | undefined },
-): Promise<Planned & Outcome> {
+): Promise<Result & Outcome> {
   const outcome = await commit(location.root, options, async (draft) => {
-    const addContext = await readAddContext(
-      openProject(location, draft),
-      options,
-    );
-    const planned = await plan(addContext);
-    return {
-      ...planned,
-      warnings: [...earlierNotes, ...addContext.notes, ...planned.notes],
-    };
+    const planned = await plan(openProject(location, draft));
+    return { ...planned, warnings: [...earlierNotes, ...planned.notes] };
   });
 
   if (options.install && !options.dryRun)

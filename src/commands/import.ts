@@ -1,6 +1,7 @@
 import { contradiction } from "../importers/flags/check-options.js";
 import { openApi, type Opened } from "../importers/openapi/open.js";
 import type { ImportOptions } from "../importers/openapi/options.js";
+import { readAddContext } from "../operations/add/add-context.js";
 import type { OnProgress } from "../operations/add/add-tools.js";
 import { importTools } from "../operations/refresh-imports/import-tools.js";
 import type { OnInstall } from "../project/package-manager.js";
@@ -35,7 +36,16 @@ export async function importApi(
   return commitTools(
     location,
     options,
-    (addContext) => importTools(addContext, opened, options, run.onProgress),
+    async (project) => {
+      const addContext = await readAddContext(project, options);
+      const imported = await importTools(
+        addContext,
+        opened,
+        options,
+        run.onProgress,
+      );
+      return { ...imported, notes: [...addContext.notes, ...imported.notes] };
+    },
     { onInstall: run.onInstall },
   );
 }

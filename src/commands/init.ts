@@ -4,23 +4,30 @@ import { repoTop } from "../files/folders.js";
 import { withLock } from "../files/lock.js";
 import { toProjectPath } from "../files/paths.js";
 import type { PlacementOptions } from "../importers/flags/options.js";
+import type { Form } from "../model/contract.js";
 import { readAddContext } from "../operations/add/add-context.js";
 import {
   copyTemplates,
+  type InitContext,
   keepCatalog,
   offer,
   setUp,
+  setUpRepoForm,
   writeSkill,
 } from "../operations/init/set-up.js";
 import { pinNotes, renderWorkflow } from "../operations/init/workflow.js";
-import { openProject } from "../project/project.js";
+import { setConfig } from "../project/config.js";
+import { openProject, type Project } from "../project/project.js";
 import { locate } from "../project/root.js";
+import { readLayout } from "../typescript/style/layout.js";
+import { invalid } from "../util/errors.js";
 import type { Outcome } from "./result.js";
 
 export interface InitOptions extends Pick<
   PlacementOptions,
   "framework" | "dir" | "cwd" | "dryRun" | "force"
 > {
+  form?: Form;
   ci?: boolean;
   skill?: boolean;
   templates?: boolean;
@@ -35,11 +42,16 @@ export async function init(options: InitOptions): Promise<Outcome> {
   const run = (): Promise<Outcome> =>
     commit(top, options, async (outer) => {
       const project = openProject(location);
-      const addContext = await readAddContext(project, options);
+      const form = options.form ?? project.config.form ?? "guarded";
+      const { addContext, notes: first } = await setUpIn(
+        form,
+        project,
+        options,
+      );
+      if (options.form) setConfig(project.draft, ["form"], options.form);
       const notes = [
-        ...addContext.notes,
-        ...(await setUp(addContext)),
-        ...(options.templates ? copyTemplates(addContext) : []),
+        ...first,
+        ...(options.templates ? await copyTemplates(addContext, form) : []),
         ...(options.skill ? await writeSkill(addContext) : []),
       ];
       if (options.catalog !== undefined)
@@ -66,5 +78,34 @@ export async function init(options: InitOptions): Promise<Outcome> {
     changes: changes.map(fromRoot),
     backups: backups.map(fromRoot),
     warnings,
+  };
+}
+
+async function setUpIn(
+  form: Form,
+  project: Project,
+  options: InitOptions,
+): Promise<{ addContext: InitContext; notes: string[] }> {
+  if (form === "guarded") {
+    const addContext = await readAddContext(project, options);
+    return {
+      addContext,
+      notes: [...addContext.notes, ...(await setUp(addContext))],
+    };
+  }
+  if ((options.framework ?? options.dir) !== undefined)
+    throw invalid(
+      "unsupported_flag",
+      "--framework and --dir place guarded tools. In the repo's form, its own tools show both.",
+      "Leave them out, or pass --form guarded.",
+    );
+  setUpRepoForm(project);
+  return {
+    addContext: {
+      project,
+      options,
+      layout: readLayout(project, undefined, undefined),
+    },
+    notes: [],
   };
 }

@@ -76,6 +76,14 @@ export class Draft implements FileSource {
     this.#planned.set(path, text);
   }
 
+  /** Forgets every planned change. */
+  discard(): void {
+    if (this.#planned.size === 0) return;
+    this.#planned.clear();
+    this.#listed = undefined;
+    this.revision += 1;
+  }
+
   changes(): Change[] {
     return [...this.#planned].flatMap(([path, after]): Change[] => {
       const before = this.#original(path);

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
+import { refused, UserError } from "../util/errors.js";
 
 /** The text that `git restore` would give a file; nothing if git has none. */
 export function gitText(root: string, path: string): string | undefined {
@@ -36,4 +37,12 @@ export function gitFolder(root: string): string | undefined {
     { cwd: root, encoding: "utf8" },
   );
   return status === 0 ? resolve(root, stdout.trimEnd()) : undefined;
+}
+
+export function unsavedWork(what: readonly string[]): UserError {
+  return refused(
+    "unsaved_work",
+    `Git has no copy of ${what.join(" and ")} as ${what.length > 1 ? "they are" : "it is"} now.`,
+    "Commit or stage the work first, or pass --force to delete it and save a copy.",
+  );
 }

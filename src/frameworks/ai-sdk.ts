@@ -4,7 +4,18 @@ export const AI_SDK: Framework<"ai-sdk"> = {
   id: "ai-sdk",
   label: "Vercel AI SDK",
   modules: /^(ai|ai\/rsc|@ai-sdk\/(rsc|provider-utils))$/,
+  native: {
+    place: "record",
+    schema: "zod",
+    imports: { ai: "tool" },
+    current: { since: { name: "ai", version: "5.0.0" } },
+  },
   definitions: [{ exports: ["tool", "dynamicTool"] }],
+  approvalSwitch: {
+    key: "needsApproval",
+    since: { name: "ai", version: "6.0.0" },
+  },
+  outputKey: "outputSchema",
   isNamedByKey: true,
   packages: [
     {

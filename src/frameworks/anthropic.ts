@@ -4,7 +4,13 @@ export const ANTHROPIC: Framework<"anthropic"> = {
   id: "anthropic",
   label: "Anthropic SDK tool runner",
   modules: /^@anthropic-ai\/sdk(\/|$)/,
+  native: {
+    place: "array",
+    schema: "json",
+    imports: { "@anthropic-ai/sdk/helpers/beta/json-schema": "betaTool" },
+  },
   definitions: [{ exports: ["betaTool", "betaZodTool"] }],
+  nameKey: "name",
   schemaKey: "input_schema",
   packages: [
     {

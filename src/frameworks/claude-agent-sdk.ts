@@ -4,7 +4,18 @@ export const CLAUDE_AGENT_SDK: Framework<"claude-agent-sdk"> = {
   id: "claude-agent-sdk",
   label: "Claude Agent SDK",
   modules: /^@anthropic-ai\/(claude-agent-sdk|claude-code)$/,
+  native: {
+    place: "array",
+    schema: "shape",
+    imports: { "@anthropic-ai/claude-agent-sdk": "tool" },
+  },
   definitions: [{ exports: ["tool"] }],
+  hints: {
+    key: "annotations",
+    argument: "last",
+    since: { name: "@anthropic-ai/claude-agent-sdk", version: "0.2.27" },
+  },
+  nameKey: "name",
   packages: [
     {
       name: "@anthropic-ai/claude-agent-sdk",

@@ -1,9 +1,11 @@
 import type { KnownFramework } from "./framework.js";
 
-export const FASTMCP: KnownFramework = {
+export const FASTMCP: KnownFramework<"fastmcp"> = {
   id: "fastmcp",
   label: "fastmcp",
   modules: /^(@[\w-]+\/)?([\w-]+-)?fastmcp(\/|$)/,
+  native: { place: "server", schema: "zod", hosts: ["FastMCP"] },
   definitions: [{ methods: ["addTool"], registers: true }],
+  hints: { key: "annotations" },
   listCalls: ["addTools"],
 };

@@ -39,6 +39,27 @@ export interface DefinitionPattern {
   defaultSchema?: Schema;
 }
 
+export interface Native {
+  /** A statement on a server, an entry of a list or record, or a module of a scanned folder. */
+  place: "server" | "array" | "record" | "folder";
+  schema: "zod" | "shape" | "json";
+  /** What the template needs, by module. */
+  imports?: Record<string, string>;
+  /** The exports that make the server or instance whose method defines a tool. */
+  hosts?: string[];
+  /** The methods, on any object, and the exports that take `{ tools }`. */
+  takers?: string[];
+  /** The release from which the template's current spelling works. */
+  current?: Since;
+  /** The app's own loop must call the handler. */
+  isRaw?: boolean;
+}
+
+/** The first release of a package that has a feature. With none, all have it. */
+export interface Since {
+  since?: { name: string; version: string };
+}
+
 /** How a framework's tools are written. Plain data, so it loads at no cost. */
 export interface KnownFramework<Id extends string = string> {
   id: Id;
@@ -57,8 +78,22 @@ export interface KnownFramework<Id extends string = string> {
   listKey?: string;
   /** Marks the code that answers a request for the list. */
   listHandler?: RegExp;
+  /** Marks the code that answers a call. */
+  callHandler?: RegExp;
   /** Where a tool that is a plain object has its schema. */
   schemaKey?: string;
+  /** How a repo's first tool is written, from `templates/native/<id>.hbs`. */
+  native?: Native;
+  /** Where its calls take MCP's hints: under `key`, or else as an argument. */
+  hints?: Since & { key: string; argument?: "before-handler" | "last" };
+  /** The field that makes it ask before a call. */
+  approvalSwitch?: Since & { key: string };
+  /** Where its calls take an output schema. */
+  outputKey?: string;
+  /** An optional parameter must also be nullable. */
+  isStrict?: boolean;
+  /** The member of a made tool that holds its name. */
+  nameKey?: string;
   /** Each module of a folder is a tool. `configKey` leads to the folder in the `config` file. */
   discovery?: {
     dependency: string;

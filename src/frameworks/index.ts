@@ -24,6 +24,8 @@ const WITH_ADAPTERS = [
   MASTRA,
 ];
 
+const WITHOUT_ADAPTERS = [FASTMCP, XMCP, GENKIT, OPENAI, GEMINI];
+
 export type FrameworkId = (typeof WITH_ADAPTERS)[number]["id"];
 
 export const FRAMEWORK_IDS = WITH_ADAPTERS.map(({ id }) => id);
@@ -36,12 +38,18 @@ export const FRAMEWORKS = Object.fromEntries(
 /** The frameworks whose tools are read. */
 export const KNOWN_FRAMEWORKS: readonly KnownFramework[] = [
   ...WITH_ADAPTERS,
-  FASTMCP,
-  XMCP,
-  GENKIT,
-  OPENAI,
-  GEMINI,
+  ...WITHOUT_ADAPTERS,
 ];
+
+export const KNOWN_FRAMEWORK_IDS = [...WITH_ADAPTERS, ...WITHOUT_ADAPTERS].map(
+  ({ id }) => id,
+);
+
+export type KnownFrameworkId = (typeof KNOWN_FRAMEWORK_IDS)[number];
+
+export function hasAdapter(id: string): id is FrameworkId {
+  return id in FRAMEWORKS;
+}
 
 /** What a project with no framework gets. */
 export const DEFAULT_FRAMEWORK: Framework = PLAIN;

@@ -4,6 +4,11 @@ export const LANGCHAIN: Framework<"langchain"> = {
   id: "langchain",
   label: "LangChain or LangGraph",
   modules: /^(langchain(\/|$)|@langchain\/|deepagents$)/,
+  native: {
+    place: "array",
+    schema: "zod",
+    imports: { "@langchain/core/tools": "tool" },
+  },
   definitions: [
     { exports: ["DynamicStructuredTool", "StructuredTool"] },
     {
@@ -22,6 +27,7 @@ export const LANGCHAIN: Framework<"langchain"> = {
       },
     },
   ],
+  nameKey: "name",
   listCalls: ["ToolNode", "bindTools"],
   readyMade: {
     BraveSearch: "brave-search",

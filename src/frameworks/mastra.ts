@@ -4,7 +4,18 @@ export const MASTRA: Framework<"mastra"> = {
   id: "mastra",
   label: "Mastra",
   modules: /^@mastra\/(core|mcp)(\/|$)/,
+  native: {
+    place: "record",
+    schema: "zod",
+    imports: { "@mastra/core/tools": "createTool" },
+  },
   definitions: [{ exports: ["createTool"] }],
+  approvalSwitch: {
+    key: "requireApproval",
+    since: { name: "@mastra/core", version: "0.20.0" },
+  },
+  outputKey: "outputSchema",
+  nameKey: "id",
   isNamedByKey: true,
   packages: [
     {

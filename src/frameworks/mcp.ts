@@ -5,11 +5,26 @@ export const MCP: Framework<"mcp"> = {
   label: "MCP server",
   modules:
     /^(@modelcontextprotocol\/(sdk|server|ext-apps)|mcp-handler|@vercel\/mcp-adapter|agents\/mcp)(\/|$)/,
+  native: {
+    place: "server",
+    schema: "shape",
+    hosts: ["McpServer", "createMcpHandler"],
+    current: {
+      since: { name: "@modelcontextprotocol/sdk", version: "1.12.0" },
+    },
+  },
   definitions: [
     { methods: ["registerTool", "tool", "registerToolTask"], registers: true },
     { exports: ["registerAppTool"], registers: true },
   ],
   listHandler: /ListToolsRequestSchema|\btools\/list\b(?!_)/,
+  hints: {
+    key: "annotations",
+    argument: "before-handler",
+    since: { name: "@modelcontextprotocol/sdk", version: "1.11.0" },
+  },
+  outputKey: "outputSchema",
+  callHandler: /CallToolRequestSchema|\btools\/call\b/,
   schemaKey: "inputSchema",
   server: {
     methods: ["registerTool", "tool"],

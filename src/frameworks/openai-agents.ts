@@ -4,6 +4,11 @@ export const OPENAI_AGENTS: Framework<"openai-agents"> = {
   id: "openai-agents",
   label: "OpenAI Agents",
   modules: /^@openai\/agents/,
+  native: {
+    place: "array",
+    schema: "zod",
+    imports: { "@openai/agents": "tool" },
+  },
   definitions: [
     { exports: ["tool"] },
     {
@@ -15,6 +20,9 @@ export const OPENAI_AGENTS: Framework<"openai-agents"> = {
       },
     },
   ],
+  approvalSwitch: { key: "needsApproval" },
+  isStrict: true,
+  nameKey: "name",
   replacedInNames: /[^a-zA-Z0-9]/g,
   readyMade: {
     applyPatchTool: "apply_patch",

@@ -1,9 +1,11 @@
 import type { KnownFramework } from "./framework.js";
 
-export const XMCP: KnownFramework = {
+export const XMCP: KnownFramework<"xmcp"> = {
   id: "xmcp",
   label: "xmcp",
   modules: /^xmcp(\/|$)/,
+  hints: { key: "annotations" },
+  native: { place: "folder", schema: "shape" },
   definitions: [],
   discovery: {
     dependency: "xmcp",

@@ -50,6 +50,11 @@ export class Inventory {
     return [...this.guarded, ...this.#repo().tools];
   }
 
+  /** The tools in a framework's form, or the repo's own. */
+  get repo(): RepoTool[] {
+    return this.#repo().tools;
+  }
+
   /** The tools that run on our runtime. */
   get guarded(): GuardedTool[] {
     return this.#guarded();

@@ -7,6 +7,8 @@ export type ResponseFormat = (typeof RESPONSE_FORMATS)[number];
 export const DEFAULT_MAX_RESULT_CHARS = 10_000;
 
 /** Who approves a destructive call: the client's user, the host if that user cannot be asked, or the host. */
+export const FORMS = ["guarded", "repo"] as const;
+
 export const APPROVALS = ["ask", "ask-or-host", "host"] as const;
 
 export type Approval = (typeof APPROVALS)[number];

@@ -59,6 +59,22 @@ export function safetyOf(verb: Verb | undefined): InferredSafety {
   }
 }
 
+export type SafetyClass = "read-only" | "writing" | "destructive";
+
+/** By its declared flags; where it declares none, by its name. */
+export function safetyClassOf(tool: {
+  name?: string | undefined;
+  isReadOnly?: boolean | undefined;
+  isDestructive?: boolean | null | undefined;
+}): SafetyClass {
+  const inferred = inferSafety(tool.name ?? "");
+  if (tool.isDestructive) return "destructive";
+  if (tool.isReadOnly ?? inferred.isReadOnly) return "read-only";
+  return tool.isDestructive === undefined && inferred.isDestructive
+    ? "destructive"
+    : "writing";
+}
+
 const CAUTION = ["reads", "adds", "changes", "destroys"];
 const CONJUNCTIONS = new Set(["and", "or", "then"]);
 // Nouns after "get" (`get_update`), but verbs after a noun (`list_update_item`).

@@ -19,6 +19,20 @@ export interface ToolEntry extends SafetyFlags {
   summary: string;
 }
 
+/** As `ToolEntry`, for a tool in the repo's form, which has no cap and may have no name in code. */
+export interface RepoToolEntry extends Omit<
+  ToolEntry,
+  "identifier" | "maxResultChars"
+> {
+  identifier: string | null;
+  maxResultChars: null;
+  form: "repo";
+  /** The tool that it follows; `null` for the repo's first. */
+  like: string | null;
+  /** The values of authority that it took from a sibling, by field. */
+  copied: Record<string, string>;
+}
+
 export function toEntry(tool: Omit<ToolEntry, "summary">): ToolEntry {
   const {
     name,

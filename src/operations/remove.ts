@@ -1,11 +1,13 @@
-import { isInGit, trackedWith } from "../files/git.js";
+import { isInGit, trackedWith, unsavedWork } from "../files/git.js";
 import { type Inventory, inventoryOf } from "../inventory/inventory.js";
 import { toolsImportedBy } from "../inventory/tests.js";
 import {
   addressOfLine,
   fileOf,
+  type FoundTool,
   type GuardedTool,
   labelOf,
+  type RepoTool,
 } from "../model/contract.js";
 import { CASES } from "../model/name.js";
 import { setConfig } from "../project/config.js";
@@ -28,6 +30,13 @@ export async function removeTool(
   const { root, draft, config } = project;
   const inventory = inventoryOf(project);
   inventory.assertGuardedParse();
+  const handWritten = findHandWritten(inventory, name);
+  if (handWritten) {
+    const { removeRepoTool } = await import("./add-repo/remove.js");
+    const notes = await removeRepoTool(project, handWritten, { mayLoseWork });
+    updateCatalog(project);
+    return [...notes, ...otherMentions(project, labelOf(handWritten))];
+  }
   inventory.uses.assertComplete();
   const tool = findTool(inventory, name);
   const label = labelOf(tool);
@@ -38,13 +47,7 @@ export async function removeTool(
   const unsaved = toRemove.filter(
     (path) => !isInGit(root, path, draft.text(path)),
   );
-  if (unsaved.length > 0 && !mayLoseWork) {
-    throw refused(
-      "unsaved_work",
-      `Git has no copy of ${unsaved.join(" and ")} as ${unsaved.length > 1 ? "they are" : "it is"} now.`,
-      "Commit or stage the work first, or pass --force to delete it and save a copy.",
-    );
-  }
+  if (unsaved.length > 0 && !mayLoseWork) throw unsavedWork(unsaved);
   for (const path of toRemove) draft.write(path, undefined);
 
   const { [label]: optOut, ...others } = config.tools ?? {};
@@ -66,6 +69,25 @@ export async function removeTool(
   ];
 }
 
+/** The tool in the repo's form that has this name, in any case, unless a guarded one has it. */
+function findHandWritten(
+  { guarded, repo }: Inventory,
+  name: string,
+): RepoTool | undefined {
+  const isNamed = (tool: FoundTool): boolean =>
+    CASES.snake(labelOf(tool)) === CASES.snake(name) ||
+    tool.source.identifier === name;
+  if (guarded.some(isNamed)) return undefined;
+  const exact = repo.filter((tool) => tool.name === name);
+  const [tool, duplicate] = exact.length > 0 ? exact : repo.filter(isNamed);
+  if (!tool || !duplicate) return tool;
+  throw refused(
+    "ambiguous_tool",
+    `${addressOfLine(tool.source.definition)} and ${addressOfLine(duplicate.source.definition)} both hold a tool named ${quote(name)}.`,
+    "Rename the one to keep, then run the command again.",
+  );
+}
+
 function findTool(inventory: Inventory, name: string): GuardedTool {
   const { guarded: tools, uses } = inventory;
   const exact = tools.filter((tool) => labelOf(tool) === name);
@@ -77,16 +99,9 @@ function findTool(inventory: Inventory, name: string): GuardedTool {
             each.source.identifier === name ||
             CASES.snake(labelOf(each)) === CASES.snake(name),
         );
-  const handWritten = tool ? undefined : inventory.named(name);
-  if (handWritten) {
-    throw invalid(
-      "unknown_tool",
-      `${name}, at ${addressOfLine(handWritten.source.definition)}, is not on the runtime, and only such tools can be removed.`,
-      "Take it out by hand.",
-    );
-  }
+
   if (!tool) {
-    const guess = nearest(name, tools.map(labelOf));
+    const guess = nearest(name, inventory.tools.map(labelOf));
     throw invalid(
       "unknown_tool",
       `There is no tool named ${quote(name)}.`,

@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { Draft } from "../files/draft.js";
 import { assertInside } from "../files/paths.js";
 import { FRAMEWORK_IDS } from "../frameworks/index.js";
+import { FORMS } from "../model/choices.js";
 import { invalid } from "../util/errors.js";
 import { parseJsonObject, setJson } from "../util/json.js";
 import { describeError } from "../util/validate.js";
@@ -21,6 +22,12 @@ export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(CONFIG_VERSION),
   framework: z.enum(FRAMEWORK_IDS).optional(),
+  form: z
+    .enum(FORMS)
+    .describe(
+      "The form of new tools: on our runtime, or as the repo writes its own.",
+    )
+    .optional(),
   toolsDir: path("Where new tools go."),
   testsDir: path("Where new tests go. Default: where the test runner looks."),
   runtimeDir: path("Where the copied runtime is."),

@@ -1,4 +1,9 @@
-import type { Framework, FrameworkPackage } from "../frameworks/framework.js";
+import lt from "semver/functions/lt.js";
+import type {
+  Framework,
+  FrameworkPackage,
+  Since,
+} from "../frameworks/framework.js";
 import { FRAMEWORKS } from "../frameworks/index.js";
 import type { Packages } from "./packages.js";
 
@@ -16,6 +21,13 @@ export function packageOf(
     choices.find(({ name }) => packages.declared(name) !== undefined) ??
     choices.find(({ name }) => packages.has(name)) ??
     choices[0]
+  );
+}
+
+/** Whether the project's release has a feature. One that is not pinned, such as `latest`, is taken for current. */
+export function hasFeature(packages: Packages, { since }: Since): boolean {
+  return (
+    !since || !lt(packages.version(since.name) ?? since.version, since.version)
   );
 }
 

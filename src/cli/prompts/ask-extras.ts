@@ -1,5 +1,6 @@
 import { buildSpec } from "../../importers/flags/build.js";
 import type { AddOptions } from "../../importers/flags/options.js";
+import type { Form } from "../../model/contract.js";
 import { orNothing, UserError } from "../../util/errors.js";
 import { askFields } from "./ask-params.js";
 import { askChoice, askSeveral, askText, askYes } from "./ask.js";
@@ -11,7 +12,10 @@ interface Extra {
 }
 
 /** The optional questions, behind one menu. Those that flags answered are left out. */
-export async function askExtras(given: AddOptions): Promise<AddOptions> {
+export async function askExtras(
+  given: AddOptions,
+  form: Form,
+): Promise<AddOptions> {
   let answers = given;
   const check = (more: AddOptions): unknown =>
     buildSpec({ ...answers, ...more });
@@ -115,8 +119,12 @@ export async function askExtras(given: AddOptions): Promise<AddOptions> {
   };
 
   const open = (Object.entries(extras) as [keyof AddOptions, Extra][]).filter(
-    ([key]) => given[key] === undefined,
+    ([key]) =>
+      given[key] === undefined && (form === "guarded" || key === "pagination"),
   );
+  // The repo's form has no runtime to do the rest, and only a tool that reads has pages.
+  if (form === "repo")
+    return { ...answers, ...(spec.isReadOnly && (await open[0]?.[1].ask())) };
   const menu = open.map(([value, { label, hint }]) => ({ value, label, hint }));
   const picked =
     menu.length > 0

@@ -3,6 +3,7 @@ import { FRAMEWORKS } from "../../frameworks/index.js";
 import type { PlacementOptions } from "../../importers/flags/options.js";
 import { inventoryOf } from "../../inventory/inventory.js";
 import { addressOfLine } from "../../model/contract.js";
+import { CASES } from "../../model/name.js";
 import { obstacleAt } from "../../operations/add/choose-site.js";
 import { findTarget } from "../../operations/add/target.js";
 import type { Project } from "../../project/project.js";
@@ -12,10 +13,12 @@ import { suggestContext } from "../../typescript/sites/context.js";
 import { siblingNames } from "../../typescript/sites/sibling-names.js";
 import { addressOf, type Site } from "../../typescript/sites/site.js";
 import { refused } from "../../util/errors.js";
-import { askChoice, askSeveral } from "./ask.js";
+import { askChoice, askSeveral, type PromptOption } from "./ask.js";
 
 export function assertNameFree(project: Project, name: string): void {
-  const taken = inventoryOf(project).named(name);
+  const taken = inventoryOf(project).outlines.find(
+    (tool) => CASES.snake(tool.name ?? "") === name,
+  );
   if (!taken) return;
   throw refused(
     "tool_exists",
@@ -106,24 +109,31 @@ async function askAllowlists(
     nameTableOf(project, site),
   );
   const lists = mentions.filter(({ kind }) => kind === "allowlist");
-  const picked =
-    lists.length === 0
-      ? []
-      : await askSeveral(
-          "These allowlists admit tools by name. Add this one to which?",
-          lists.map(({ at, label }) => ({
-            value: addressOfLine(at),
-            hint: label,
-          })),
-        );
-  if (picked.length > 0)
-    return { allowIn: picked.map((each) => fromHere(project, each)) };
+  const allowIn = await askAllowedIn(
+    project,
+    lists.map(({ at, label }) => ({ value: addressOfLine(at), hint: label })),
+  );
+  if (allowIn.length > 0) return { allowIn };
   return lists.length > 0 || mentions.some(({ kind }) => kind === "opaque")
     ? { allowIn: ["none"] }
     : {};
 }
 
+export async function askAllowedIn(
+  project: Project,
+  lists: PromptOption<string>[],
+): Promise<string[]> {
+  const picked =
+    lists.length === 0
+      ? []
+      : await askSeveral(
+          "These allowlists admit tools by name. Add this one to which?",
+          lists,
+        );
+  return picked.map((each) => fromHere(project, each));
+}
+
 /** A project path as a flag takes it. */
-function fromHere({ cwd, root }: Project, path: string): string {
+export function fromHere({ cwd, root }: Project, path: string): string {
   return relative(cwd, join(root, path));
 }

@@ -55,6 +55,18 @@ export async function askChoice<Value extends string>(
   )) as Value;
 }
 
+/** A choice from a list that typing narrows. */
+export async function askSearch(
+  message: string,
+  options: PromptOption<string>[],
+): Promise<string> {
+  const validate = (value: unknown): string | undefined =>
+    value ? undefined : "Pick one from the list.";
+  return answered(
+    clack.autocomplete<string>({ message, options, maxItems: 8, validate }),
+  );
+}
+
 export async function askSeveral<Value extends string>(
   message: string,
   options: PromptOption<Value>[],

@@ -25,18 +25,35 @@ export async function interview(given: AddOptions): Promise<AddOptions> {
     return (wanted) =>
       given.force ? undefined : assertNameFree(project, wanted);
   });
-  const tool = await askTool({ ...given, ...name });
-  const { askPlace } = await import("./ask-place.js");
+  const described = await askTool({ ...given, ...name });
   const project = await open();
-  const placed = { ...tool, ...(await askPlace(project, tool)) };
+  const { askForm, askSibling } = await import("./ask-form.js");
+  const { askExtras } = await import("./ask-extras.js");
+  const { confirm } = await import("./confirm.js");
+  const form = await askForm(project, described);
+  const tool = await askExtras(described, form);
+  if (form === "repo") {
+    const answers = { ...tool, ...(await askSibling(project, tool)) };
+    return confirm(
+      answers.like === undefined ? { ...answers, form } : answers,
+      location,
+    );
+  }
+
+  const { askPlace } = await import("./ask-place.js");
+  const { guardedOptions } =
+    await import("../../operations/add/choose-form.js");
+  const placed = {
+    ...tool,
+    ...(await askPlace(project, guardedOptions(tool))),
+  };
   const { buildSpec } = await import("../../importers/flags/build.js");
   const { askApproval } = await import("./ask-approval.js");
-  const { confirm } = await import("./confirm.js");
   return confirm(
     {
       ...placed,
       ...(buildSpec(placed).spec.isDestructive &&
-        (await askApproval(project, placed))),
+        (await askApproval(project, guardedOptions(placed)))),
     },
     location,
   );
@@ -46,7 +63,6 @@ async function askTool(given: AddOptions): Promise<AddOptions> {
   const { buildSpec } = await import("../../importers/flags/build.js");
   const { askFields } = await import("./ask-params.js");
   const { askSafety } = await import("./ask-safety.js");
-  const { askExtras } = await import("./ask-extras.js");
   // Examples are checked once the parameters that they fill are known.
   const check = (more: AddOptions): string =>
     buildSpec({ ...given, examples: [], yes: true, ...more }).spec.name;
@@ -61,5 +77,5 @@ async function askTool(given: AddOptions): Promise<AddOptions> {
     given.params ??
     (await askFields("Parameter", (fields) => check({ params: fields })));
   const answers = { ...given, description, params };
-  return askExtras({ ...answers, ...(await askSafety(answers)) });
+  return { ...answers, ...(await askSafety(answers)) };
 }

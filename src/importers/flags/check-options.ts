@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { FRAMEWORK_IDS } from "../../frameworks/index.js";
+import { KNOWN_FRAMEWORK_IDS } from "../../frameworks/index.js";
 import {
   APPROVALS,
+  FORMS,
   PAGINATIONS,
   RESPONSE_FORMATS,
 } from "../../model/choices.js";
@@ -38,7 +39,10 @@ export const optionShape = {
   yes: flag,
   spec: text,
   externalRefs: flag,
-  framework: z.enum(FRAMEWORK_IDS),
+  framework: z.enum(KNOWN_FRAMEWORK_IDS),
+  form: z.enum(FORMS),
+  like: text,
+  set: texts,
   dir: text,
   registerIn: text,
   context: texts,
@@ -65,6 +69,12 @@ export function checkOptions(options: unknown): AddOptions {
   if (parsed.data.register === false && parsed.data.registerIn !== undefined) {
     throw contradiction("--no-register", "--register-in");
   }
+  const { form, like, set } = parsed.data;
+  if (form === "guarded" && (like !== undefined || set?.length))
+    throw contradiction(
+      "--form guarded",
+      like === undefined ? "--set" : "--like",
+    );
   return parsed.data;
 }
 

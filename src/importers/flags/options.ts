@@ -1,9 +1,10 @@
-import type { FrameworkId } from "../../frameworks/index.js";
+import type { FrameworkId, KnownFrameworkId } from "../../frameworks/index.js";
 import type {
   Approval,
   Pagination,
   ResponseFormat,
 } from "../../model/choices.js";
+import type { Form } from "../../model/contract.js";
 
 /** What a tool is. Each option mirrors the flag of the same name. */
 export interface ToolOptions {
@@ -57,7 +58,18 @@ export interface PlacementOptions {
   cwd?: string;
 }
 
-export interface AddOptions extends ToolOptions, PlacementOptions {
+/** As `PlacementOptions`, for a tool in either form. */
+export interface FormOptions extends Omit<PlacementOptions, "framework"> {
+  framework?: KnownFrameworkId;
+  /** `guarded` runs on our runtime; `repo` is written as the repo writes its own. */
+  form?: Form;
+  /** The tool to follow. Implies the `repo` form. */
+  like?: string;
+  /** Fields of the repo's own, each as `field=value`. */
+  set?: string[];
+}
+
+export interface AddOptions extends ToolOptions, FormOptions {
   /** A JSON or YAML file of one tool or several, relative to `cwd`. */
   spec?: string;
   /** Follow its `$ref`s to URLs, and to files outside its folder. */

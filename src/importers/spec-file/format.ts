@@ -8,6 +8,9 @@ const flag = z.boolean();
 export const placementSchema = z
   .object({
     framework: option.framework,
+    form: option.form,
+    like: option.like,
+    set: option.set,
     dir: option.dir,
     registerIn: option.registerIn,
     context: option.context,

@@ -6,7 +6,7 @@ import { invalid, UserError } from "../../util/errors.js";
 import { isRecord } from "../../util/json.js";
 import { describeError } from "../../util/validate.js";
 import { checkOptions } from "../flags/check-options.js";
-import type { AddOptions, PlacementOptions } from "../flags/options.js";
+import type { AddOptions, FormOptions } from "../flags/options.js";
 import { readDocument } from "../json-schema/read-document.js";
 import { buildEntry, defined } from "./entry.js";
 import {
@@ -23,7 +23,7 @@ export interface SpecFile {
   /** Set for a list: the tools that could not be made. */
   skipped?: Skipped[];
   /** Where the file says that tools go, under what the flags say. */
-  placement?: PlacementOptions;
+  placement?: FormOptions;
 }
 
 const HINT =
@@ -52,7 +52,7 @@ export async function readSpecFile(
       "Use the import command for it.",
     );
   }
-  const placed = (file: object): PlacementOptions =>
+  const placed = (file: object): FormOptions =>
     checkOptions({ ...placementSchema.parse(file), ...defined(flags) });
   if (!("tools" in value)) {
     const entry = checked(singleSchema, value, `${label}: `);

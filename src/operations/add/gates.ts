@@ -1,5 +1,6 @@
 import { addressOfLine } from "../../model/contract.js";
 import { fileFromFlag } from "../../project/flag-paths.js";
+import type { Project } from "../../project/project.js";
 import type { Registrant } from "../../typescript/edit/entry.js";
 import type { Edit } from "../../typescript/edit/splice.js";
 import { joinMention } from "../../typescript/mentions/join-mentions.js";
@@ -115,20 +116,38 @@ function chosenAllowlists(
     isOpaque && lists.length === 0
       ? !allowIn.includes("none")
       : allowIn.length === 0;
-  if (isUndecided && hiding.length > 0 && !isAdmitted) {
-    const each = lists.map(
-      ({ at, label }) =>
-        `\n  --allow-in ${shellWord(addressOfLine(at))}  # ${label}`,
-    );
-    throw refused(
-      "hidden_by_gate",
-      `The model would not see ${tools.map(({ name }) => name).join(", ")}: ${hiding
-        .slice(0, 3)
-        .map(({ at }) => addressOfLine(at))
-        .join(", ")} ${hiding.length > 1 ? "admit" : "admits"} tools by name.`,
-      `${lists.length > 0 ? `Widen the lists that you choose, or --allow-in all:${each.join("")}\nOr pass` : "Pass"} --allow-in none, and add ${tools.map(({ name }) => `"${name}"`).join(", ")} there yourself.`,
-    );
-  }
+  if (isUndecided && hiding.length > 0 && !isAdmitted)
+    throw hiddenByGate(tools, hiding, lists);
+  return listsNamedBy(project, allowIn, lists);
+}
+
+type Place = Pick<Mention, "at" | "label">;
+
+export function hiddenByGate(
+  tools: readonly { name: string }[],
+  hiding: readonly Place[],
+  lists: readonly Place[],
+): Error {
+  const each = lists.map(
+    ({ at, label }) =>
+      `\n  --allow-in ${shellWord(addressOfLine(at))}  # ${label}`,
+  );
+  return refused(
+    "hidden_by_gate",
+    `The model would not see ${tools.map(({ name }) => name).join(", ")}: ${hiding
+      .slice(0, 3)
+      .map(({ at }) => addressOfLine(at))
+      .join(", ")} ${hiding.length > 1 ? "admit" : "admits"} tools by name.`,
+    `${lists.length > 0 ? `Widen the lists that you choose, or --allow-in all:${each.join("")}\nOr pass` : "Pass"} --allow-in none, and add ${tools.map(({ name }) => `"${name}"`).join(", ")} there yourself.`,
+  );
+}
+
+/** The lists that `--allow-in` names. */
+export function listsNamedBy<List extends Place>(
+  project: Project,
+  allowIn: readonly string[],
+  lists: readonly List[],
+): List[] {
   if (allowIn.includes("none") && allowIn.length > 1) {
     throw invalid(
       "contradictory_flags",

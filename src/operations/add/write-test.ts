@@ -9,6 +9,7 @@ import {
 } from "../../typescript/testing/jest-mapper.js";
 import { testPlacer } from "../../typescript/testing/test-path.js";
 import {
+  detectMocha,
   detectRunner,
   type Runner,
   VITEST_RUNNER,
@@ -37,7 +38,7 @@ export async function readTesting({
   if (!runner)
     return {
       notes: [
-        "No test was written: the project has no unit-test runner. Pass --test for a vitest one.",
+        `No test was written: ${detectMocha(project) ? "a guarded tool gets none for mocha" : "the project has no unit-test runner"}. Pass --test for a vitest one.`,
       ],
     };
 

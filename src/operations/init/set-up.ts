@@ -2,11 +2,16 @@ import { join } from "node:path";
 import { isOnDisk } from "../../files/disk.js";
 import type { Draft } from "../../files/draft.js";
 import { copyRuntime } from "../../forms/guarded/copy-runtime.js";
-import { checkKeys } from "../../project/config-keys.js";
-import { setConfig } from "../../project/config.js";
+import type { Form } from "../../model/contract.js";
+import { checkKeys, RULESET } from "../../project/config-keys.js";
+import {
+  CONFIG_FILE,
+  CONFIG_VERSION,
+  setConfig,
+} from "../../project/config.js";
 import { fromFlag } from "../../project/flag-paths.js";
 import { commandLine } from "../../project/package-manager.js";
-import { openProject } from "../../project/project.js";
+import { openProject, type Project } from "../../project/project.js";
 import { readAsset } from "../../util/assets.js";
 import { invalid, refused } from "../../util/errors.js";
 import { fill } from "../../util/template.js";
@@ -17,6 +22,20 @@ import { isCatalog, updateCatalog } from "../catalog.js";
 import { pinnedCli } from "./workflow.js";
 
 const TEMPLATES = ["tool.ts.hbs", "test.ts.hbs", "test.node.ts.hbs"];
+
+/** What `init` needs in either form. */
+export type InitContext = Pick<AddContext, "project" | "layout"> & {
+  options: { force?: boolean };
+};
+
+/** The repo's form needs no runtime, so only the config is drafted. */
+export function setUpRepoForm({ draft }: Project): void {
+  if (!draft.exists(CONFIG_FILE))
+    draft.write(
+      CONFIG_FILE,
+      `${JSON.stringify({ version: CONFIG_VERSION, ruleset: RULESET }, null, 2)}\n`,
+    );
+}
 
 /** Drafts the config and the runtime: all that `add` brings but a tool. */
 export async function setUp(addContext: AddContext): Promise<string[]> {
@@ -33,7 +52,7 @@ export async function setUp(addContext: AddContext): Promise<string[]> {
 
 /** Drafts a file that becomes the team's. One that is there stays, unless forced. Returns notes. */
 export function offer(
-  { options }: AddContext,
+  { options }: Pick<InitContext, "options">,
   draft: Draft,
   path: string,
   text: string,
@@ -46,22 +65,33 @@ export function offer(
   return [];
 }
 
-export function copyTemplates(addContext: AddContext): string[] {
-  const { draft, config } = addContext.project;
+export async function copyTemplates(
+  context: InitContext,
+  form: Form,
+): Promise<string[]> {
+  const { project } = context;
+  const { draft, config } = project;
   const folder = config.templatesDir ?? "agent-tool-templates";
+  const templates =
+    form === "repo"
+      ? await (await import("./learn-templates.js")).learnTemplates(project)
+      : new Map(
+          TEMPLATES.map((name) => [name, readAsset(`templates/${name}`)]),
+        );
+  if (templates.size === 0)
+    throw refused(
+      "no_sibling",
+      "The repo has no tool of its own to learn a template from.",
+      "Write one first, or pass --form guarded.",
+    );
   if (config.templatesDir === undefined)
     setConfig(draft, ["templatesDir"], folder);
-  return TEMPLATES.flatMap((name) =>
-    offer(
-      addContext,
-      draft,
-      `${folder}/${name}`,
-      readAsset(`templates/${name}`),
-    ),
+  return [...templates].flatMap(([name, text]) =>
+    offer(context, draft, `${folder}/${name}`, text),
   );
 }
 
-export async function writeSkill(addContext: AddContext): Promise<string[]> {
+export async function writeSkill(addContext: InitContext): Promise<string[]> {
   const { project, layout } = addContext;
   const home =
     [".claude", ".agents"].find((name) => isOnDisk(join(project.root, name))) ??
@@ -81,7 +111,7 @@ export async function writeSkill(addContext: AddContext): Promise<string[]> {
   );
 }
 
-export function keepCatalog({ project }: AddContext, file: string): void {
+export function keepCatalog({ project }: InitContext, file: string): void {
   const { draft } = project;
   const catalog = fromFlag(project, file);
   const hint = "Name a Markdown file of its own, such as TOOLS.md.";

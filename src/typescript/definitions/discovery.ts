@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { KnownFramework } from "../../frameworks/framework.js";
 import { KNOWN_FRAMEWORKS } from "../../frameworks/index.js";
 import { stemOf } from "../../project/files.js";
 import type { Project } from "../../project/project.js";
@@ -14,24 +15,8 @@ export function readDiscovered(project: Project): Reading[] {
   const evaluator = evaluatorOf(project);
   const sources = sourcesOf(project);
   return KNOWN_FRAMEWORKS.flatMap((framework) => {
-    const { discovery } = framework;
-    if (!discovery || !project.packages.declared(discovery.dependency))
-      return [];
-    const config = evaluator.member(
-      evaluator.module(sources.get(discovery.config)),
-      "default",
-    );
-    const configured = constantOf(
-      discovery.configKey.reduce(
-        (value, key) => evaluator.member(value, key),
-        config,
-      ),
-    );
-    if (configured === false) return [];
-    const folder = posix.join(
-      typeof configured === "string" ? configured : discovery.folder,
-      "/",
-    );
+    const folder = discoveryFolder(project, framework);
+    if (folder === undefined) return [];
     return project.files
       .withRole("source")
       .filter((path) => path.startsWith(folder))
@@ -50,4 +35,30 @@ export function readDiscovered(project: Project): Reading[] {
         return [{ ...reading, name, registered: true }];
       });
   });
+}
+
+/** The folder that a framework takes its tools from, with a closing slash. */
+export function discoveryFolder(
+  project: Project,
+  { discovery }: KnownFramework,
+): string | undefined {
+  if (!discovery || !project.packages.declared(discovery.dependency))
+    return undefined;
+  const evaluator = evaluatorOf(project);
+  const config = evaluator.member(
+    evaluator.module(sourcesOf(project).get(discovery.config)),
+    "default",
+  );
+  const configured = constantOf(
+    discovery.configKey.reduce(
+      (value, key) => evaluator.member(value, key),
+      config,
+    ),
+  );
+  return configured === false
+    ? undefined
+    : posix.join(
+        typeof configured === "string" ? configured : discovery.folder,
+        "/",
+      );
 }

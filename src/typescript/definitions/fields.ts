@@ -112,6 +112,12 @@ export interface Fields {
   objects: Node[];
 }
 
+/** Whether a key holds more of a definition, or its hints. */
+export function partOfKey(key: string): "definition" | "hints" | undefined {
+  if (HINT_PARTS.includes(key)) return "hints";
+  return PARTS.includes(key) ? "definition" : undefined;
+}
+
 export function isKeyOf(field: Field, key: string | undefined): boolean {
   return KEYS[field].includes(key ?? "");
 }
@@ -203,7 +209,7 @@ function mayBe(field: Field, value: Value): boolean {
 }
 
 /** Whether an object holds a definition's fields, as against being a schema with fields of those names. */
-function describesTool({ members }: ObjectValue): boolean {
+export function describesTool({ members }: ObjectValue): boolean {
   const at = (key: string): Value => members.get(key)?.get() ?? UNDEFINED;
   if (constantOf(at("type")) === "object" || at("properties").kind === "object")
     return false;

@@ -50,7 +50,7 @@ import { isParticular, type Reading, readingOf } from "./reading.js";
 import { isObjectSchema } from "./schemas.js";
 
 /** An expression that holds tools. */
-interface Offer {
+export interface Offer {
   list: Node;
   /** Set when `list` is a handler, whose result has the tools. */
   isHandler?: boolean;
@@ -138,7 +138,7 @@ function isAlwaysActive(
   });
 }
 
-function offersIn(evaluator: Evaluator, file: SourceFile): Offer[] {
+export function offersIn(evaluator: Evaluator, file: SourceFile): Offer[] {
   evaluator.refill();
   const direct = invocationsIn(file).flatMap((call): Offer[] => {
     const [request, handler] = call.getArguments();

@@ -47,6 +47,15 @@ const WORTH_PARSING = {
     (/description/i.test(text) && /schema|param/i.test(text)),
 };
 
+const sources = new WeakMap<RepoTool, Merged>();
+
+/** The code that a tool was read from. */
+export function mergedOf(tool: RepoTool): Merged {
+  const merged = sources.get(tool);
+  if (!merged) throw new Error(`${tool.name} was not read from source.`);
+  return merged;
+}
+
 /** Finds the tools that are written in a framework's own form, or the repo's. */
 export function findRepoTools(
   project: Project,
@@ -97,7 +106,11 @@ export function findRepoTools(
       (each) =>
         !each.readings.some(isGuarded) && own.has(pathOf(each.definition)),
     )
-    .map((each) => toRepoTool(project, each, generic));
+    .map((each) => {
+      const tool = toRepoTool(project, each, generic);
+      sources.set(tool, each);
+      return tool;
+    });
   return {
     tools,
     unresolved: [...new Set(generic.map(({ node }) => node))].map(spanOf),

@@ -113,13 +113,15 @@ export function usualEntry(
   ];
 }
 
-export type EntryKind = "statement" | "element" | "property" | "case";
+export type EntryKind = "statement" | keyof typeof FRAMES;
 
 // The comment keeps what is around the entry broken over lines.
 const FRAMES = {
   element: ["x = [", "]"],
   property: ["x = {", "}"],
   case: ["switch (x) {", "}"],
+  classMember: ["class X {", "}"],
+  typeMember: ["interface X {", "}"],
 };
 
 /** Formats one entry alone, to fit `printWidth` columns. */

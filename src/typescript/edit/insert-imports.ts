@@ -77,13 +77,13 @@ export async function insertImports(
     ...edits,
     {
       container: file,
-      splices: place(file, [...local.keys()], lines),
+      splices: placeImports(file, [...local.keys()], lines),
       added: lines.length,
     },
   ];
 }
 
-function place(
+export function placeImports(
   file: SourceFile,
   local: ImportDeclaration[],
   lines: { code: string; sortKey: string }[],

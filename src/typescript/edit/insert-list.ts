@@ -1,4 +1,9 @@
-import { type NamedImports, Node, SyntaxKind } from "ts-morph";
+import {
+  type NamedExports,
+  type NamedImports,
+  Node,
+  SyntaxKind,
+} from "ts-morph";
 import { eolIn, indentAt } from "../../util/text.js";
 import type { FormatOptions } from "../style/style.js";
 import { type List, membersOf } from "../syntax/nodes.js";
@@ -13,11 +18,11 @@ import {
 
 /** Adds members to an array, object or import list, as its own are written. */
 export function insertInList(
-  list: List | NamedImports,
+  list: List | NamedImports | NamedExports,
   items: readonly Item[],
   format: FormatOptions,
 ): Edit {
-  const isImport = Node.isNamedImports(list);
+  const isImport = Node.isNamedImports(list) || Node.isNamedExports(list);
   const members = isImport ? list.getElements() : membersOf(list);
   const splices =
     members.length === 0

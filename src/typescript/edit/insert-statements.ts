@@ -3,7 +3,7 @@ import { eolIn, indentAt } from "../../util/text.js";
 import type { StatementSite } from "../sites/site.js";
 import { type Item, positionsOf, sortKeyOf } from "./order.js";
 import { asLines, type Edit, type Splice } from "./splice.js";
-import { lineEndAfter } from "./trivia.js";
+import { hasGapAbove, lineEndAfter } from "./trivia.js";
 
 /** Adds statements to a run, spaced as its own are. */
 export function insertInRun(
@@ -25,12 +25,6 @@ export function insertInRun(
     },
   );
   return { container: after.getParentOrThrow(), splices, added: items.length };
-}
-
-function hasGapAbove(statement: Node): boolean {
-  return /\n[ \t]*\r?\n/.test(
-    statement.getFullText().slice(0, statement.getLeadingTriviaWidth()),
-  );
 }
 
 export function following(

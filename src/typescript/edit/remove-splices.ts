@@ -1,9 +1,22 @@
 import { Node, SyntaxKind } from "ts-morph";
 import { lastName } from "../syntax/nodes.js";
 import type { Splice } from "./splice.js";
-import { lineEndAfter, startsLine } from "./trivia.js";
+import { hasGapAbove, lineEndAfter, startsLine } from "./trivia.js";
 
 type Cut = [start: number, end: number];
+
+/** Where a member's cut begins. */
+export type StartOf = (member: Node) => number;
+
+const RUNS = [
+  SyntaxKind.SourceFile,
+  SyntaxKind.Block,
+  SyntaxKind.CaseBlock,
+  SyntaxKind.CaseClause,
+  SyntaxKind.ClassDeclaration,
+  SyntaxKind.InterfaceDeclaration,
+  SyntaxKind.TypeLiteral,
+];
 
 const spaceBefore = (text: string, at: number): number =>
   text.slice(0, at).trimEnd().length;
@@ -17,13 +30,14 @@ function breakBefore(text: string, at: number): number {
 }
 
 /** The inverse of the insertions: takes members out with the space that came with them. */
-export function cutsIn(container: Node, toRemove: ReadonlySet<Node>): Splice[] {
-  const isRun =
-    Node.isSourceFile(container) ||
-    Node.isBlock(container) ||
-    Node.isCaseBlock(container);
+export function cutsIn(
+  container: Node,
+  toRemove: ReadonlySet<Node>,
+  startOf: StartOf = (node) => node.getStart(),
+): Splice[] {
+  const isRun = RUNS.includes(container.getKind());
   const inList = Node.isUnionTypeNode(container) ? unionCuts : listCuts;
-  const cuts = (isRun ? runCuts : inList)(container, toRemove);
+  const cuts = (isRun ? runCuts : inList)(container, toRemove, startOf);
   let reached = 0;
   return cuts
     .sort((a, b) => a[0] - b[0])
@@ -34,7 +48,11 @@ export function cutsIn(container: Node, toRemove: ReadonlySet<Node>): Splice[] {
     });
 }
 
-function listCuts(list: Node, toRemove: ReadonlySet<Node>): Cut[] {
+function listCuts(
+  list: Node,
+  toRemove: ReadonlySet<Node>,
+  startOf: StartOf,
+): Cut[] {
   const text = list.getSourceFile().getFullText();
   const members = membersIn(list);
   const commas =
@@ -45,11 +63,25 @@ function listCuts(list: Node, toRemove: ReadonlySet<Node>): Cut[] {
   const lastKept = members.findLastIndex((member) => !toRemove.has(member));
   const cuts = members.flatMap((member, index): Cut[] => {
     if (!toRemove.has(member)) return [];
-    const start = member.getStart();
+    const start = startOf(member);
     const end = (commas[index] ?? member).getEnd();
     const lineEnd = lineEndAfter(text, end);
-    if (startsLine(text, start) && lineEnd !== undefined)
-      return [[breakBefore(text, start), lineEnd]];
+    if (startsLine(text, start) && lineEnd !== undefined) {
+      const next = members[index + 1];
+      const above = spaceBefore(text, start);
+      // Members that are set apart keep one gap between them.
+      const takesGap =
+        /\n\s*\n/.test(text.slice(above, start)) &&
+        (!next || hasGapAbove(next));
+      return [
+        [
+          takesGap
+            ? above + text.slice(above).search(/\r?\n/)
+            : breakBefore(text, start),
+          lineEnd,
+        ],
+      ];
+    }
     if (index < firstKept) return [[start, spaceAfter(text, end)]];
     const isEmptied = firstKept < 0 && text[spaceAfter(text, end)] === "}";
     return [
@@ -71,14 +103,18 @@ function unionCuts(union: Node, toRemove: ReadonlySet<Node>): Cut[] {
   });
 }
 
-function runCuts(block: Node, toRemove: ReadonlySet<Node>): Cut[] {
+function runCuts(
+  block: Node,
+  toRemove: ReadonlySet<Node>,
+  startOf: StartOf,
+): Cut[] {
   const text = block.getSourceFile().getFullText();
   const all = membersIn(block);
   const isGap = (from: number, to: number): boolean =>
     /\n\s*\n/.test(text.slice(from, to));
   return all.flatMap((statement, index): Cut[] => {
     if (!toRemove.has(statement)) return [];
-    const start = statement.getStart();
+    const start = startOf(statement);
     const lineEnd = lineEndAfter(text, statement.getEnd());
     const end = lineEnd ?? statement.getEnd();
     const isKept = (each: Node): boolean => !toRemove.has(each);

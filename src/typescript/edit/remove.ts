@@ -1,7 +1,7 @@
 import { Node } from "ts-morph";
 import type { Project } from "../../project/project.js";
 import { importsOnlyFor, withEmptiedStatements } from "./remove-imports.js";
-import { cutsIn } from "./remove-splices.js";
+import { cutsIn, type StartOf } from "./remove-splices.js";
 import { applyEdits, type Edit } from "./splice.js";
 
 /** Turns the edit that only cuts members out into one that also tidies their list. */
@@ -11,6 +11,7 @@ export type Tidy = (edit: Edit, toRemove: ReadonlySet<Node>) => Edit;
 export function removalOf(
   nodes: readonly Node[],
   tidy: Tidy = (edit) => edit,
+  startOf?: StartOf,
 ): Edit[] {
   const all = withEmptiedStatements(
     new Set([...nodes, ...importsOnlyFor(new Set(nodes))]),
@@ -20,7 +21,7 @@ export function removalOf(
   );
   const parents = [...toRemove].map((node) => node.getParentOrThrow());
   return [...new Set(parents)].map((container) => {
-    const splices = cutsIn(container, toRemove);
+    const splices = cutsIn(container, toRemove, startOf);
     // With one member left it is no union, so there is nothing to count in.
     if (Node.isUnionTypeNode(container))
       return { container: container.getSourceFile(), splices, added: 0 };

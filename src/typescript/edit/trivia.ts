@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { type Node, ts } from "ts-morph";
 
 /** The end of the comments that trail `position` on its line. */
 export function afterComments(text: string, position: number): number {
@@ -30,4 +30,10 @@ export function markerAfter(
 export function startsLine(text: string, position: number): boolean {
   const lineStart = text.lastIndexOf("\n", position - 1) + 1;
   return /^[ \t]*(\/\*.*?\*\/[ \t]*)*$/.test(text.slice(lineStart, position));
+}
+
+export function hasGapAbove(node: Node): boolean {
+  return /\n[ \t]*\r?\n/.test(
+    node.getFullText().slice(0, node.getLeadingTriviaWidth()),
+  );
 }

@@ -53,7 +53,10 @@ export async function joinMention(
   return [await insertEntries(mention.node, names, style)];
 }
 
-function joinUnion(union: UnionTypeNode, tools: readonly Registrant[]): Edit {
+export function joinUnion(
+  union: UnionTypeNode,
+  tools: readonly { name: string }[],
+): Edit {
   const text = union.getSourceFile().getFullText();
   const end = union.getEnd();
   const mark = union.getText().includes("'") ? "'" : '"';

@@ -19,9 +19,9 @@ import { gateDependenciesOf } from "./gate-dependencies.js";
 import type { FoundMention, Mention } from "./mention.js";
 import type { NameTable } from "./name-table.js";
 
-const ALLOWS = /allow|white_?list|enabled|permit|active/i;
-const DENIES = /disallow|den(y|ied)|block|disabled|exclude|inactive/i;
-const ACTIVE_KEYS = Object.values(FRAMEWORKS).flatMap(({ finder }) =>
+export const ALLOWS = /allow|white_?list|enabled|permit|active/i;
+export const DENIES = /disallow|den(y|ied)|block|disabled|exclude|inactive/i;
+export const ACTIVE_KEYS = Object.values(FRAMEWORKS).flatMap(({ finder }) =>
   typeof finder === "object" ? (finder.activeTools?.keys ?? []) : [],
 );
 const MCP_PREFIX = /^mcp__.+?__/;

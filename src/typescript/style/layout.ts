@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { type Node, SyntaxKind } from "ts-morph";
 import { CASES, type NameCase } from "../../model/name.js";
+import { caseOf } from "../../model/renaming.js";
 import { stemOf } from "../../project/files.js";
 import type { Project } from "../../project/project.js";
 import { mostCommon } from "../../util/collections.js";
@@ -120,20 +121,12 @@ function namingOf(
   others: string[],
 ): (name: string) => string {
   const stems = (paths: string[]): string[] => paths.map(stemOf);
-  const caseOf = (paths: string[]): NameCase | undefined =>
-    mostCommon(
-      stems(paths).flatMap((stem): NameCase[] => {
-        const [head = ""] = stem.split(".");
-        if (head.includes("-")) return ["kebab"];
-        if (/.+_./.test(head)) return ["snake"];
-        if (/^[A-Z].*[a-z]/.test(head)) return ["pascal"];
-        return /[a-z][A-Z]/.test(head) ? ["camel"] : [];
-      }),
-    );
+  const usual = (paths: string[]): NameCase | undefined =>
+    caseOf(stems(paths).map((stem) => stem.replace(/\..*/, "")));
   const toCase =
     CASES[
-      caseOf(siblings) ??
-        caseOf(others.filter((path) => path.endsWith(".ts"))) ??
+      usual(siblings) ??
+        usual(others.filter((path) => path.endsWith(".ts"))) ??
         "kebab"
     ];
   const suffix = mostCommon(

@@ -1,3 +1,4 @@
+import { isTypeScript } from "../../project/files.js";
 import type { Project } from "../../project/project.js";
 import { zodSpecifier } from "../../project/requirements.js";
 import { mostCommon } from "../../util/collections.js";
@@ -12,7 +13,7 @@ const SAMPLE_SIZE = 4;
 /** How new files are written, going by the code that they will sit beside. */
 export async function readStyle(
   project: Project,
-  layout: Layout,
+  layout: Pick<Layout, "siblings" | "toolsDir">,
   registry: string | undefined,
 ): Promise<Style> {
   const { files } = project;
@@ -34,7 +35,12 @@ export async function readStyle(
   const extensionsIn = (paths: string[]): string[] =>
     paths.flatMap((path) =>
       specifiersOf(sources.get(path))
-        .filter((specifier) => sources.resolve(path, specifier) !== undefined)
+        .filter(
+          (specifier) =>
+            sources.resolveWide(path, specifier) !== undefined &&
+            (sources.resolve(path, specifier) !== undefined ||
+              !isTypeScript(path)),
+        )
         .map((specifier) => /\.[jt]s$/.exec(specifier)?.[0] ?? ""),
     );
   const importing = (): string[] =>

@@ -9,7 +9,7 @@ export function specifier(
 ): string {
   const path = posix
     .relative(posix.dirname(from), to)
-    .replace(/\.ts$/, importExtension);
+    .replace(/\.(tsx?|js)$/, importExtension);
   const relative = path.startsWith("../") ? path : `./${path}`;
   return importExtension ? relative : relative.replace(/(?<=\w)\/index$/, "");
 }

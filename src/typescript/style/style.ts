@@ -5,7 +5,7 @@ export interface FormatOptions extends Options {
   formatWith?: (code: string, options: Options) => string | Promise<string>;
 }
 
-export type TestRunner = "vitest" | "jest" | "node" | "bun";
+export type TestRunner = "vitest" | "jest" | "node" | "bun" | "mocha";
 
 /** How a project writes its code, as plain values. */
 export interface Style {

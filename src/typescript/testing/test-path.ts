@@ -13,12 +13,13 @@ const NOT_UNIT = /(^|[/.])(e2e|integration|playwright|accuracy|evals?)[/.]/;
  */
 export function testPlacer(
   project: Project,
-  layout: Layout,
+  layout: Pick<Layout, "siblings">,
   scope: TestScope,
+  extension = ".ts",
 ): (toolFile: string) => string | undefined {
   const existing = project.files.tests.filter(
     (path) =>
-      path.endsWith(".ts") &&
+      path.endsWith(extension) &&
       testSuffixOf(path) &&
       !NOT_UNIT.test(path) &&
       scope.finds(path),
@@ -30,12 +31,17 @@ export function testPlacer(
   );
   const models = ofTools.length > 0 ? ofTools : existing;
   const suffixes = [
-    mostCommon(models.map(testSuffixOf)) ?? ".test.ts",
-    ".test.ts",
-    ".spec.ts",
+    mostCommon(models.map(testSuffixOf)) ?? `.test${extension}`,
+    `.test${extension}`,
+    `.spec${extension}`,
   ];
   // A test among sources shows that tests sit beside what they test.
-  const sourceFolders = new Set(project.files.production.map(posix.dirname));
+  const sourceFolders = new Set(
+    project.files
+      .withRole("source")
+      .filter((path) => path.endsWith(extension))
+      .map(posix.dirname),
+  );
   const usualFolder = mostCommon(
     models.map((path) =>
       sourceFolders.has(posix.dirname(path)) ? undefined : posix.dirname(path),
@@ -60,13 +66,13 @@ export function testPlacer(
         (path) => !NOT_UNIT.test(path) || path.includes(beside),
       ),
       ...globs.flatMap((glob) => [
-        instanceOf(glob, stem),
-        ...within([posix.dirname(instanceOf(glob, stem))]),
+        instanceOf(glob, stem, extension),
+        ...within([posix.dirname(instanceOf(glob, stem, extension))]),
       ]),
       ...within(["test", "tests"]),
     ].find(
       (path) =>
-        path.endsWith(".ts") &&
+        path.endsWith(extension) &&
         !/^\.\.|[*?{}()[\]]/.test(path.replace(beside, "")) &&
         path !== toolFile &&
         scope.finds(path),
@@ -75,13 +81,13 @@ export function testPlacer(
 }
 
 /** The simplest path that a glob matches, with `stem` as the file's name. */
-function instanceOf(glob: string, stem: string): string {
+function instanceOf(glob: string, stem: string, extension: string): string {
   return glob
     .replaceAll("**/", "")
     .replace(
       /\{([^}]*)\}/g,
       (_all, choices: string) =>
-        choices.split(",").find((each) => each === "ts") ??
+        choices.split(",").find((each) => `.${each}` === extension) ??
         choices.split(",")[0] ??
         "",
     )

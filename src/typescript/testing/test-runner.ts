@@ -27,7 +27,7 @@ export function detectRunner({
     files.tests.slice(0, 50).flatMap((path) => {
       const text = draft.text(path);
       return SIGNS.filter(({ module }) =>
-        new RegExp(`from\\s+["']${module}["']`).test(text),
+        new RegExp(`(from\\s+|require\\()["']${module}["']`).test(text),
       );
     }),
   );
@@ -44,8 +44,20 @@ export function detectRunner({
     ) ??
     SIGNS.find(({ id }) => id === "vitest" && packages.has(id));
   if (!sign) return undefined;
-  const usesGlobals = sign.id === "jest" && packages.has("@types/jest");
+  const usesGlobals =
+    sign.id === "jest" &&
+    (packages.has("@types/jest") ||
+      (files.production.length === 0 && files.tests.length > 0));
   return { id: sign.id, module: usesGlobals ? undefined : sign.module };
+}
+
+/** Only a tool in the repo's form gets a test for it. */
+export function detectMocha({ packages }: Project): Runner | undefined {
+  return testScripts(packages.scripts()).some((line) =>
+    /\bmocha\b/.test(line),
+  ) || packages.declared("mocha") !== undefined
+    ? { id: "mocha", module: undefined }
+    : undefined;
 }
 
 /** The scripts that run tests, `test` first. */

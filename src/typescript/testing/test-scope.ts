@@ -28,7 +28,7 @@ export interface TestScope {
   mapper?: ObjectLiteralExpression | undefined;
 }
 
-const ANY_TEST = "**/*.{test,spec}.ts";
+const ANY_TEST = "**/*.{test,spec}.{ts,js,mjs,cjs}";
 
 export function readTestScope(project: Project, runner: TestRunner): TestScope {
   return {
@@ -36,6 +36,7 @@ export function readTestScope(project: Project, runner: TestRunner): TestScope {
     jest: jestScope,
     node: nodeScope,
     bun: bunScope,
+    mocha: mochaScope,
   }[runner](project);
 }
 
@@ -176,9 +177,23 @@ function nodeScope(project: Project): TestScope {
       glob
         .replace(/^(\.\/)?(dist|build|out)\/(?=tests?\/)/, "")
         .replace(/^(\.\/)?(dist|build|out)\//, "src/")
-        .replace(/\.js$/, ".ts"),
+        .replace(/\.js$/, project.files.production.length > 0 ? ".ts" : ".js"),
     );
-  return scopeOf(globs.length > 0 ? globs : ["**/*.test.ts"]);
+  return scopeOf(globs.length > 0 ? globs : ["**/*.test.{ts,js,mjs,cjs}"]);
+}
+
+function mochaScope(project: Project): TestScope {
+  const config = findConfig(project, [/^\.mocharc\./]);
+  const words = [
+    ...scriptWords(project, /\bmocha\b/),
+    ...(config === undefined
+      ? []
+      : project.draft.text(config).split(/["'\s]+/)),
+  ];
+  const globs = words.filter(
+    (word) => word.includes("*") && word.includes("/"),
+  );
+  return scopeOf(globs.length > 0 ? globs : ["test/*.{js,cjs,mjs}"]);
 }
 
 function bunScope(project: Project): TestScope {

@@ -5,17 +5,38 @@ import { refineCode } from "./refine.js";
 import { regexCode } from "./regex.js";
 
 const FORMATS = new Map([
-  ["base64", "z.base64()"],
-  ["date", "z.iso.date()"],
-  ["date-time", "z.iso.datetime({ offset: true })"],
-  ["duration", "z.iso.duration()"],
-  ["email", "z.email()"],
-  ["guid", "z.guid()"],
-  ["ipv4", "z.ipv4()"],
-  ["ipv6", "z.ipv6()"],
-  ["uri", "z.url()"],
-  ["uuid", "z.uuid()"],
+  ["base64", "base64()"],
+  ["date", "iso.date()"],
+  ["date-time", "iso.datetime({ offset: true })"],
+  ["duration", "iso.duration()"],
+  ["email", "email()"],
+  ["guid", "guid()"],
+  ["ipv4", "ipv4()"],
+  ["ipv6", "ipv6()"],
+  ["uri", "url()"],
+  ["uuid", "uuid()"],
 ]);
+
+// zod 4 still has these, so they also serve where the version is not known.
+const ZOD_3_FORMATS = new Map([
+  ["base64", ".base64()"],
+  ["date", ".date()"],
+  ["date-time", ".datetime({ offset: true })"],
+  ["duration", ".duration()"],
+  ["email", ".email()"],
+  ["guid", ".uuid()"],
+  ["uri", ".url()"],
+  ["uuid", ".uuid()"],
+]);
+
+/** How a file's zod is written. */
+export interface ZodDialect {
+  /** What the library is called there. */
+  z: string;
+  isZod3: boolean;
+  /** An optional field is also nullable, as a strict provider needs. */
+  isStrict: boolean;
+}
 
 const BOUNDS = [
   ["minimum", "min"],
@@ -38,7 +59,11 @@ export interface ZodCode {
 /** The zod that a person would write for the schemas of one file. */
 export function toZod(
   schemas: readonly JsonSchema[],
-  { showsExamples = true } = {},
+  {
+    showsExamples = true,
+    shares = true,
+    dialect = { z: "z", isZod3: false, isStrict: false } as ZodDialect,
+  } = {},
 ): ZodCode {
   const uses = new Map<string, number>();
   const count = (schema: JsonSchema): void => {
@@ -46,7 +71,7 @@ export function toZod(
     if (key) uses.set(key, (uses.get(key) ?? 0) + 1);
     if (!key || uses.get(key) === 1) childrenOf(schema).forEach(count);
   };
-  schemas.forEach(count);
+  if (shares) schemas.forEach(count);
 
   const shared = new Map<string, { name: string; code: string }>();
   const taken = new Set([
@@ -55,28 +80,35 @@ export function toZod(
     "offsetPageSchema",
     "cursorPageSchema",
   ]);
-  const write: Write = (schema, need) => {
-    const key = shareKey(schema) ?? "";
-    if ((uses.get(key) ?? 0) > 1 && !shared.has(key)) {
-      const stem =
-        CASES.camel(schema.name ?? "").replace(/^\d*/, "") || "shared";
-      const code = limitsOf(schema, write);
-      shared.set(key, { name: claimKey(taken, `${stem}Schema`), code });
-    }
-    const limits = shared.get(key)?.name ?? limitsOf(schema, write);
-    // zod's own message for a missing one is "expected nonoptional".
-    const present =
-      need === "required" && limits === "z.unknown()"
-        ? `.nonoptional("Required; any value will do")`
-        : "";
-    return limits + present + endingOf(schema, need, showsExamples);
-  };
+  const write: Write = Object.assign(
+    (schema: JsonSchema, need?: Need): string => {
+      const key = shareKey(schema) ?? "";
+      if ((uses.get(key) ?? 0) > 1 && !shared.has(key)) {
+        const stem =
+          CASES.camel(schema.name ?? "").replace(/^\d*/, "") || "shared";
+        const code = limitsOf(schema, write);
+        shared.set(key, { name: claimKey(taken, `${stem}Schema`), code });
+      }
+      const limits = shared.get(key)?.name ?? limitsOf(schema, write);
+      // zod's own message for a missing one is "expected nonoptional".
+      const present =
+        need === "required" &&
+        limits === `${dialect.z}.unknown()` &&
+        !dialect.isZod3
+          ? `.nonoptional("Required; any value will do")`
+          : "";
+      return limits + present + endingOf(schema, need, showsExamples, dialect);
+    },
+    dialect,
+  );
   const written = schemas.map((schema) => write(schema));
   return { shared: [...shared.values()], schemas: written };
 }
 
+type Need = "required" | "optional";
+
 /** `need` is given for a property. */
-type Write = (schema: JsonSchema, need?: "required" | "optional") => string;
+type Write = ZodDialect & ((schema: JsonSchema, need?: Need) => string);
 
 function shareKey(schema: JsonSchema): string | undefined {
   const { name, properties, required, additionalProperties, checks } = schema;
@@ -115,6 +147,7 @@ function endingOf(
   schema: JsonSchema,
   need: string | undefined,
   showsExamples: boolean,
+  { isZod3, isStrict }: ZodDialect,
 ): string {
   const { default: given, description, format } = schema;
   const fills = given !== undefined && need === "optional";
@@ -125,13 +158,15 @@ function endingOf(
   });
   // `default` would skip the defaults of the fields inside the value.
   const method =
-    JSON.stringify(given)?.includes("{") && hasFields(schema)
+    JSON.stringify(given)?.includes("{") && hasFields(schema) && !isZod3
       ? "prefault"
       : "default";
   return [
     fills && `.${method}(${literal(given)})`,
-    !fills && need === "optional" && ".optional()",
-    meta !== "{}" && `.meta(${meta})`,
+    !fills &&
+      need === "optional" &&
+      (isStrict ? ".nullable().optional()" : ".optional()"),
+    meta !== "{}" && !isZod3 && `.meta(${meta})`,
     description !== undefined && `.describe(${literal(description)})`,
   ]
     .filter(Boolean)
@@ -143,33 +178,45 @@ function hasFields(schema: JsonSchema): boolean {
 }
 
 function baseOf(schema: JsonSchema, write: Write): string {
+  const { z, isZod3 } = write;
+  const { format = "" } = schema;
   if (schema.anyOf) return unionOf(schema.anyOf, schema.tag, write);
-  if (schema.enum) return enumOf(schema.enum);
+  if (schema.enum) return enumOf(schema.enum, write);
   switch (schema.type) {
     case "string":
-      return FORMATS.get(schema.format ?? "") ?? "z.string()";
+      return isZod3
+        ? `${z}.string()${ZOD_3_FORMATS.get(format) ?? ""}`
+        : `${z}.${FORMATS.get(format) ?? "string()"}`;
     case "integer":
-      return "z.number().int()";
+      return `${z}.number().int()`;
     case "number":
     case "boolean":
     case "null":
-      return `z.${schema.type}()`;
+      return `${z}.${schema.type}()`;
     case "array":
-      return `z.array(${write(schema.items ?? {})})`;
+      return `${z}.array(${write(schema.items ?? {})})`;
     case "object":
       return objectOf(schema, write);
     default:
-      return "z.unknown()";
+      return `${z}.unknown()`;
   }
 }
 
-function enumOf(all: unknown[]): string {
+function enumOf(all: unknown[], write: Write): string {
+  const { z, isZod3 } = write;
   const values = all.filter((value) => value !== null);
-  if (values.length === 0) return all.length === 0 ? "z.never()" : "z.null()";
-  if (values.length < all.length) return `${enumOf(values)}.nullable()`;
-  if (values.length === 1) return `z.literal(${literal(values[0])})`;
+  if (values.length === 0)
+    return `${z}.${all.length === 0 ? "never" : "null"}()`;
+  if (values.length < all.length) return `${enumOf(values, write)}.nullable()`;
+  if (values.length === 1) return `${z}.literal(${literal(values[0])})`;
   const areText = values.every((value) => typeof value === "string");
-  return `z.${areText ? "enum" : "literal"}(${literal(values)})`;
+  if (isZod3 && !areText)
+    return unionOf(
+      values.map((value) => ({ enum: [value] })),
+      undefined,
+      write,
+    );
+  return `${z}.${areText ? "enum" : "literal"}(${literal(values)})`;
 }
 
 function unionOf(
@@ -177,20 +224,22 @@ function unionOf(
   tag: string | undefined,
   write: Write,
 ): string {
+  const { z } = write;
   const branches = all
     .filter(({ type }) => type !== "null")
     .map((each) => write(each));
   const list = `[${branches.join(", ")}]`;
   const several =
     tag === undefined
-      ? `z.union(${list})`
-      : `z.discriminatedUnion(${literal(tag)}, ${list})`;
+      ? `${z}.union(${list})`
+      : `${z}.discriminatedUnion(${literal(tag)}, ${list})`;
   const code = branches.length > 1 ? several : branches[0];
-  if (code === undefined) return "z.null()";
+  if (code === undefined) return `${z}.null()`;
   return branches.length < all.length ? `${code}.nullable()` : code;
 }
 
 function objectOf(schema: JsonSchema, write: Write): string {
+  const { z, isZod3 } = write;
   const {
     properties,
     propertyNames: names,
@@ -198,7 +247,7 @@ function objectOf(schema: JsonSchema, write: Write): string {
   } = schema;
   if (!properties) {
     const values = write(typeof rest === "object" ? rest : {});
-    return `z.${names?.enum ? "partialRecord" : "record"}(${write(names ?? { type: "string" })}, ${values})`;
+    return `${z}.${names?.enum && !isZod3 ? "partialRecord" : "record"}(${write(names ?? { type: "string" })}, ${values})`;
   }
   const required = new Set(schema.required);
   const fields = Object.entries(properties).flatMap(([key, field]) => [
@@ -207,6 +256,9 @@ function objectOf(schema: JsonSchema, write: Write): string {
   ]);
   const shape = `({${fields.map((line) => `\n${line}`).join("")}})`;
   if (typeof rest === "object")
-    return `z.object${shape}.catchall(${write(rest)})`;
-  return `z.${rest === undefined ? "object" : rest ? "looseObject" : "strictObject"}${shape}`;
+    return `${z}.object${shape}.catchall(${write(rest)})`;
+  if (rest === undefined) return `${z}.object${shape}`;
+  return isZod3
+    ? `${z}.object${shape}.${rest ? "passthrough" : "strict"}()`
+    : `${z}.${rest ? "looseObject" : "strictObject"}${shape}`;
 }

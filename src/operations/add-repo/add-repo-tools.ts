@@ -1,0 +1,248 @@
+import { candidatesFor } from "../../forms/repo/choose-sibling.js";
+import { KNOWN_FRAMEWORKS } from "../../frameworks/index.js";
+import type { AddOptions } from "../../importers/flags/options.js";
+import { inventoryOf } from "../../inventory/inventory.js";
+import { siblingsOf } from "../../inventory/siblings.js";
+import {
+  addressOfLine,
+  fileOf,
+  labelOf,
+  type RepoTool,
+} from "../../model/contract.js";
+import { caseOf, folded, nameAmong } from "../../model/renaming.js";
+import { entriesOf } from "../../model/schema-nodes.js";
+import { type RepoToolEntry, summaryOf } from "../../model/summary.js";
+import type { ToolSpec } from "../../model/tool-spec.js";
+import { fromFlag } from "../../project/flag-paths.js";
+import type { Project } from "../../project/project.js";
+import { missingOf, requirementsOf } from "../../project/requirements.js";
+import { commandsFor } from "../../project/upgrades.js";
+import { pickVersions } from "../../project/versions.js";
+import type { CloneReport } from "../../typescript/clone/request.js";
+import { cannotParse } from "../../typescript/syntax/parse.js";
+import { invalid, refused } from "../../util/errors.js";
+import { updateCatalog } from "../catalog.js";
+import { writeFirst } from "./first-tool.js";
+import { type Drafted, follow } from "./follow.js";
+import { assertRepoCanHonour, siblingChoicesOf } from "./options.js";
+import { readBack } from "./read-back.js";
+import { removeRepoTool } from "./remove.js";
+import { writeRepoTest } from "./write-test.js";
+
+export interface AddedToRepo {
+  tools: RepoToolEntry[];
+  installs: string[][];
+  notes: string[];
+}
+
+/** Drafts tools in the repo's own form. It writes no runtime and no config. */
+export async function addRepoTools(
+  project: Project,
+  specs: readonly ToolSpec[],
+  given: AddOptions,
+): Promise<AddedToRepo> {
+  assertRepoCanHonour(specs, given);
+  const options = {
+    ...given,
+    ...(given.dir !== undefined && { dir: fromFlag(project, given.dir) }),
+  };
+  // A file that cannot be read may hold the registry, or a tool of the same name.
+  const [unparsed] = inventoryOf(project).unparsed;
+  if (unparsed) throw cannotParse(unparsed);
+
+  const added = [];
+  for (const spec of specs) added.push(await addOne(project, spec, options));
+  updateCatalog(project);
+
+  const zod = requirementsOf(project.packages).filter(
+    ({ name }) => name === "zod",
+  );
+  const missing = added.some(({ needsZod }) => needsZod)
+    ? missingOf(project.packages, zod)
+    : [];
+  return {
+    tools: added.map(({ entry }) => entry),
+    installs:
+      missing.length > 0
+        ? await commandsFor(
+            project,
+            pickVersions(project.packages, missing, zod).picked,
+          )
+        : [],
+    notes: [...new Set(added.flatMap(({ notes }) => notes))],
+  };
+}
+
+async function addOne(
+  project: Project,
+  asked: ToolSpec,
+  options: AddOptions,
+): Promise<{ entry: RepoToolEntry; notes: string[]; needsZod?: boolean }> {
+  const choices = siblingChoicesOf(project, options);
+  const spec = { ...asked, name: nameFor(project, asked, options) };
+  const taken = inventoryOf(project).outlines.find(({ name = "" }) =>
+    [spec.name, asked.name].map(folded).includes(folded(name)),
+  );
+  if (taken) {
+    const same = inventoryOf(project).repo.find(
+      (tool) => tool.name === taken.name,
+    );
+    if (same && !options.force && isSame(same, spec))
+      return { entry: entryOf(same, spec), notes: [] };
+    if (!same || !options.force)
+      throw refused(
+        "tool_exists",
+        `A tool named ${taken.name} already exists, at ${addressOfLine(taken.source.definition)}.`,
+        `To change it, edit ${fileOf(taken)}. For a new tool, choose another name.`,
+      );
+    await removeRepoTool(project, same, { mayLoseWork: true });
+  }
+
+  const siblings = siblingsOf(project);
+  const names = new Set(inventoryOf(project).outlines.map(({ name }) => name));
+  const canFollow =
+    choices.like !== undefined ||
+    candidatesFor(siblings, spec, choices).length > 0;
+  if (!canFollow && choices.set.size > 0)
+    throw invalid(
+      "invalid_option",
+      "--set gives a field of the repo's own tools, and none was found to follow.",
+      "Leave it out.",
+    );
+  const drafted = canFollow
+    ? await follow(siblings, spec, choices, options)
+    : await writeFirst(project, spec, choices.registry, options);
+  const { sibling, report, style } = drafted;
+  const { tool, notes } = readBack(project, spec, {
+    sibling: sibling?.tool,
+    names,
+    isRegistered: options.register !== false,
+  });
+  const footprint = siblingsOf(project).all.find((each) => each.tool === tool);
+  const siblingFiles = siblings.all.map((each) => fileOf(each.tool));
+  const testing =
+    footprint && options.test !== false
+      ? await writeRepoTest(
+          footprint,
+          siblingFiles,
+          options.test === true,
+          style,
+        )
+      : [];
+  return {
+    entry: entryOf(tool, spec, drafted),
+    needsZod: report.needsZod,
+    notes: [
+      ...report.notes.slice(0, 2),
+      ...(spec.name === asked.name
+        ? []
+        : [`It is named ${spec.name}, as its siblings' names are written.`]),
+      ...authorityNotes(report),
+      ...report.notes.slice(2),
+      ...notes,
+      ...testing,
+      ...safetyNotes(tool, spec, report),
+    ],
+  };
+}
+
+function nameFor(
+  project: Project,
+  spec: ToolSpec,
+  options: AddOptions,
+): string {
+  const siblings = siblingsOf(project);
+  const like = siblings.all.find(({ name }) => name === options.like);
+  const [model = like] = like
+    ? []
+    : candidatesFor(siblings, spec, { ...siblingChoicesOf(project, options) });
+  const names = siblings.all
+    .filter(({ tool }) => tool.framework === model?.tool.framework)
+    .map(({ name }) => name);
+  // Where a repo's names differ in case, the sibling's own decides.
+  const weighted =
+    like && /[-_]|[a-z][A-Z]/.test(like.name)
+      ? names.filter((name) => caseOf([name]) === caseOf([like.name]))
+      : names;
+  return nameAmong(
+    spec.name,
+    weighted,
+    String(project.packages.manifest.name ?? ""),
+  );
+}
+
+function isSame(
+  tool: RepoTool,
+  { description, inputSchema, isReadOnly, isDestructive }: ToolSpec,
+): boolean {
+  const own = entriesOf(tool.inputSchema?.properties);
+  const asked = Object.entries(inputSchema.properties ?? {});
+  const required = [tool.inputSchema?.required].flat();
+  return (
+    tool.description === description &&
+    tool.registered !== false &&
+    (tool.isReadOnly ?? isReadOnly) === isReadOnly &&
+    (tool.isDestructive ?? isDestructive) === isDestructive &&
+    own.length === asked.length &&
+    asked.every(([key, field]) =>
+      own.some(
+        ([name, schema]) =>
+          name === key &&
+          schema.type === field.type &&
+          schema.description === field.description &&
+          required.includes(key) === inputSchema.required?.includes(key),
+      ),
+    )
+  );
+}
+
+function entryOf(
+  tool: RepoTool,
+  { isReadOnly, isDestructive, isConcurrencySafe }: ToolSpec,
+  drafted?: Drafted,
+): RepoToolEntry {
+  const flags = { isReadOnly, isDestructive, isConcurrencySafe };
+  return {
+    name: labelOf(tool),
+    identifier: tool.source.identifier ?? null,
+    file: fileOf(tool),
+    ...flags,
+    maxResultChars: null,
+    summary: summaryOf(labelOf(tool), flags, null),
+    form: "repo",
+    like: drafted?.sibling?.name ?? null,
+    copied: Object.fromEntries(drafted?.report.copied ?? []),
+  };
+}
+
+function authorityNotes({ copied, guards }: CloneReport): string[] {
+  return [
+    ...(copied.size > 0
+      ? [
+          `Copied: ${[...copied].map(([key, value]) => `${key}${key.includes(" ") ? " " : "="}${value}`).join("; ")}.`,
+        ]
+      : []),
+    ...(guards.size > 0 ? [`Kept its guards: ${[...guards].join(", ")}.`] : []),
+  ];
+}
+
+function safetyNotes(
+  tool: RepoTool,
+  spec: ToolSpec,
+  { approvalSwitch }: CloneReport,
+): string[] {
+  const isDeclared = (tool.isReadOnly ?? tool.isDestructive) !== undefined;
+  const { label } =
+    KNOWN_FRAMEWORKS.find(({ id }) => id === tool.framework) ?? {};
+  const who = approvalSwitch
+    ? `${approvalSwitch} makes ${label} wait until your app approves each call.`
+    : tool.isDestructive
+      ? "nothing here asks before it runs. A client may, going by the hint."
+      : "nothing that this wrote asks before it runs.";
+  return [
+    isDeclared
+      ? "Its safety flags are declared here, not enforced."
+      : "Its safety flags are not enforced, and source shows no field that declares them.",
+    ...(spec.isDestructive ? [`${spec.name} is destructive: ${who}`] : []),
+  ];
+}

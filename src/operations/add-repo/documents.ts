@@ -1,0 +1,96 @@
+import {
+  type Row,
+  rowsOf,
+  withoutRow,
+  withRow,
+} from "../../forms/repo/documents.js";
+import { isGenerated, regenerateHint } from "../../project/generated.js";
+import type { Project } from "../../project/project.js";
+
+const DOCUMENT = /^((docs?|\.github)\/)?[^/]+\.(mdx?|ya?ml)$/;
+const HISTORY = /change|history|release|lock/i;
+
+/** The rows about a tool in each table or list that names most of a group of tools. */
+function listsNaming(
+  project: Project,
+  name: string,
+  all: readonly string[],
+  groups: readonly (readonly string[])[],
+): { path: string; rows: Row[] }[] {
+  const namesMost = ({ names }: Row): boolean =>
+    groups.some(
+      (group, at) =>
+        group.filter((each) => names.includes(each)).length * 2 >
+          group.length &&
+        (names.length > 1 || at === 0),
+    );
+  return project.draft
+    .list()
+    .filter(
+      (path) =>
+        DOCUMENT.test(path) &&
+        !HISTORY.test(path) &&
+        project.draft.text(path).includes(name),
+    )
+    .map((path) => ({
+      path,
+      rows: rowsOf(project.draft.text(path), name, all).filter(namesMost),
+    }))
+    .filter(({ rows }) => rows.length > 0);
+}
+
+/** Gives a new tool a row wherever its sibling has one. Returns notes. */
+export function addRows(
+  project: Project,
+  from: string,
+  tool: { name: string; description: string },
+  groups: readonly (readonly string[])[],
+): string[] {
+  const [all = []] = groups;
+  return editRows(
+    project,
+    listsNaming(project, from, all, groups),
+    (text, row, path) => withRow(text, row, from, tool, /\.ya?ml$/.test(path)),
+  );
+}
+
+export function removeRows(
+  project: Project,
+  name: string,
+  all: readonly string[],
+): string[] {
+  const lists = listsNaming(project, name, all, [[name]]).map(
+    ({ path, rows }) => ({
+      path,
+      rows: rows.filter(({ names }) => names.length > 1),
+    }),
+  );
+  return editRows(project, lists, withoutRow);
+}
+
+function editRows(
+  project: Project,
+  lists: readonly { path: string; rows: Row[] }[],
+  edit: (text: string, row: Row, path: string) => string,
+): string[] {
+  return lists.flatMap(({ path, rows }) => {
+    if (
+      rows.length > 0 &&
+      (isGenerated(project, path) || rows.some((row) => row.isGenerated))
+    )
+      return generatedNote(project, path);
+    // From the bottom up, so that the lines above keep their numbers.
+    project.draft.write(
+      path,
+      rows.reduceRight(
+        (text, row) => edit(text, row, path),
+        project.draft.text(path),
+      ),
+    );
+    return [];
+  });
+}
+
+export function generatedNote(project: Project, path: string): string {
+  return `${path} lists the tools and is generated: ${regenerateHint(project, path)}`;
+}

@@ -1,0 +1,181 @@
+import { posix } from "node:path";
+import {
+  chooseSibling,
+  peersOf,
+  type SiblingChoices,
+} from "../../forms/repo/choose-sibling.js";
+import { teamTemplate } from "../../forms/repo/team-template.js";
+import type { FormOptions } from "../../importers/flags/options.js";
+import { addressOfLine, fileOf, type Span } from "../../model/contract.js";
+import type { ToolSpec } from "../../model/tool-spec.js";
+import type { Project } from "../../project/project.js";
+import { authorityOf, GATE, MAKER } from "../../typescript/clone/authority.js";
+import { Clone } from "../../typescript/clone/clone.js";
+import type { CloneReport } from "../../typescript/clone/request.js";
+import type { Footprint, Piece } from "../../typescript/footprint/footprint.js";
+import { mirrorsOf, registryOf } from "../../typescript/footprint/mirrors.js";
+import { pinEdits, pinsOf } from "../../typescript/footprint/pins.js";
+import type { Siblings } from "../../typescript/footprint/siblings.js";
+import { readStyle } from "../../typescript/style/read-style.js";
+import type { Style } from "../../typescript/style/style.js";
+import { spanOf } from "../../typescript/syntax/span.js";
+import { invalid, refused } from "../../util/errors.js";
+import { oneOf, quote } from "../../util/text.js";
+import { chosenEntries } from "./allowlists.js";
+import { addRows, generatedNote } from "./documents.js";
+
+/** A tool that is in the draft, and has yet to be read back. */
+export interface Drafted {
+  sibling: Footprint | undefined;
+  report: CloneReport;
+  style: Style;
+}
+
+const MAX_PLACES = 4;
+
+export function styleBeside(project: Project, file: string): Promise<Style> {
+  return readStyle(
+    project,
+    { toolsDir: posix.dirname(file), siblings: [file] },
+    undefined,
+  );
+}
+
+/** Drafts a tool as one of its siblings is written, in each place where that one is. */
+export async function follow(
+  siblings: Siblings,
+  spec: ToolSpec,
+  choices: SiblingChoices,
+  options: FormOptions,
+): Promise<Drafted> {
+  const { project } = siblings;
+  const sibling = chooseSibling(siblings, spec, choices);
+  if (!sibling.pieces.some(({ role }) => role === "definition"))
+    throw refused(
+      "cannot_follow",
+      `${sibling.name}, at ${addressOfLine(sibling.tool.source.definition)}, shares its code with other tools, so it cannot be copied.`,
+      "Name another tool with --like, or write this one by hand.",
+    );
+  const style = await styleBeside(project, fileOf(sibling.tool));
+  const { followed, allowlists, generated, left } = mirrorsOf(
+    sibling,
+    siblings,
+  );
+  const registers = options.register !== false;
+  const allowed = registers
+    ? chosenEntries(project, allowlists, spec, options)
+    : { chosen: [], notes: [] };
+  const isOwn = ({ role, node }: Piece): boolean =>
+    role === "definition" ||
+    role === "dependency" ||
+    sibling.ownFiles.has(spanOf(node).file);
+  const pieces = registers
+    ? [...followed, ...allowed.chosen]
+    : followed.filter(isOwn);
+  if (options.dir !== undefined && sibling.ownFiles.size === 0)
+    throw invalid(
+      "unsupported_flag",
+      `--dir has no use here: ${sibling.name} has no file of its own, so the new tool goes beside it.`,
+      "Leave it out, or pass --form guarded.",
+    );
+
+  const template = teamTemplate(sibling, spec, style);
+  const clone = new Clone(
+    {
+      ...template,
+      spec,
+      sibling,
+      siblings,
+      set: choices.set,
+      dir: options.dir,
+    },
+    peersOf(siblings, sibling, spec),
+    pieces,
+    style,
+  );
+  const { report } = clone;
+  const unknown = [...choices.set.keys()].find(
+    (key) => !report.settable.has(key),
+  );
+  if (unknown !== undefined)
+    throw invalid(
+      "invalid_option",
+      `--set names ${quote(unknown)}, which is no field of this repo's own tools.`,
+      report.settable.size > 0
+        ? oneOf(unknown, [...report.settable])
+        : "They have none. Leave it out.",
+    );
+  const runs = left.find(({ role }) => role === "branch");
+  if (registers && !report.hasStub && runs)
+    throw refused(
+      "cannot_follow",
+      `${addressOfLine(spanOf(runs.node))} may be what runs ${sibling.name}, and cannot be copied safely.`,
+      "Name another tool with --like, or write this one by hand.",
+    );
+
+  const authority = authorityOf(sibling, siblings);
+  for (const label of [MAKER, GATE]) {
+    const value = authority.get(label);
+    if (value) report.copied.set(label, value);
+  }
+  const pins = pinsOf(sibling, siblings);
+  const registry = registryOf(sibling, siblings);
+  const groups = [
+    siblings.names,
+    ...(registry ? [[...siblings.namedIn(registry)]] : []),
+  ];
+  const unfollowed = [
+    ...left,
+    ...(registers ? [] : followed.filter((piece) => !isOwn(piece))),
+  ].map(({ node }) => spanOf(node));
+  const places = clone.places;
+  await clone.write(
+    registers ? await pinEdits(pins, sibling.name, spec, style) : [],
+  );
+
+  report.notes.unshift(
+    `Follows ${sibling.name} (${addressOfLine(sibling.tool.source.definition)})${template ? `, through ${template.path}` : ""}.`,
+    ...(places.length > 0
+      ? [`Added beside it at ${listed(places, Infinity)}.`]
+      : []),
+  );
+  report.notes.push(
+    ...allowed.notes,
+    ...(registers ? addRows(project, sibling.name, spec, groups) : []),
+    ...new Set(
+      generated.map(({ node }) => generatedNote(project, spanOf(node).file)),
+    ),
+    ...(unfollowed.length > 0
+      ? [
+          `${sibling.name} is also at ${listed(unfollowed, MAX_PLACES)}. ${registers ? "The new tool is not." : "To register the new tool, add it there."}`,
+        ]
+      : []),
+    ...(registers && pins.partial.length > 0
+      ? [
+          `Tests list some tools by name, and may need this one: ${listed(pins.partial, MAX_PLACES)}.`,
+        ]
+      : []),
+    ...(report.hasStub
+      ? []
+      : [
+          `No handler was written, since source shows none for ${sibling.name}. See what a call to the new tool does.`,
+        ]),
+  );
+  return { sibling, report, style };
+}
+
+export function listed(places: readonly Span[], most: number): string {
+  const all = [
+    ...new Set(
+      places
+        .toSorted((a, b) =>
+          a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1,
+        )
+        .map(addressOfLine),
+    ),
+  ];
+  return (
+    all.slice(0, most).join(", ") +
+    (all.length > most ? ` and ${all.length - most} more` : "")
+  );
+}

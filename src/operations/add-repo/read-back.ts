@@ -1,0 +1,111 @@
+import { inventoryOf } from "../../inventory/inventory.js";
+import {
+  addressOfLine,
+  isUnknown,
+  type RepoTool,
+} from "../../model/contract.js";
+import { entriesOf } from "../../model/schema-nodes.js";
+import type { ToolSpec } from "../../model/tool-spec.js";
+import type { Project } from "../../project/project.js";
+import { refused } from "../../util/errors.js";
+import { quote } from "../../util/text.js";
+
+/** What the drafted tool must match, besides its spec. */
+export interface Expected {
+  sibling: RepoTool | undefined;
+  /** The names of the tools that were there. */
+  names: ReadonlySet<string | undefined>;
+  isRegistered: boolean;
+}
+
+/** Finds the drafted tool as `list` would. Throws unless it is the one that was asked for, and offered as its sibling is. */
+export function readBack(
+  project: Project,
+  spec: ToolSpec,
+  expected: Expected,
+): { tool: RepoTool; notes: string[] } {
+  const { sibling, names } = expected;
+  const fail = (problem: string, code = "cannot_follow"): Error =>
+    refused(
+      code,
+      `Written ${sibling ? `like ${sibling.name}` : "in the framework's own form"}, ${spec.name} ${problem}. Nothing was written.`,
+      sibling
+        ? "Name another tool with --like, or write this one by hand."
+        : "Pass --form guarded, or write this one by hand.",
+    );
+  const all = inventoryOf(project).repo;
+  const added = all.filter(({ name }) => !names.has(name));
+  const tool = added.find(({ name }) => name === spec.name);
+  if (!tool)
+    throw fail(
+      added[0]?.name === undefined
+        ? "is not found in the code again"
+        : `would be offered as ${added[0].name}`,
+    );
+  const extra = added.find(({ name }) => name !== spec.name);
+  if (extra)
+    throw fail(
+      `would bring a second tool, at ${addressOfLine(extra.source.definition)}`,
+    );
+  const lost = [...names].find(
+    (name) => name !== undefined && !inventoryOf(project).named(name),
+  );
+  if (lost) throw fail(`would hide ${lost}`);
+
+  const squeezed = (text = ""): string => text.replace(/\s+/g, " ").trim();
+  if (
+    !squeezed(tool.description).includes(squeezed(spec.description)) &&
+    !(
+      sibling &&
+      isUnknown(sibling, "description") &&
+      tool.description === undefined
+    )
+  )
+    throw fail(`would have the description ${quote(tool.description ?? "")}`);
+  for (const flag of ["isReadOnly", "isDestructive"] as const) {
+    const isWrong =
+      tool[flag] !== undefined &&
+      spec[flag] !== null &&
+      tool[flag] !== spec[flag];
+    if (isWrong)
+      throw fail(
+        `would be declared ${tool[flag] ? "" : "not "}${flag === "isReadOnly" ? "read-only" : "destructive"}`,
+      );
+  }
+  const asked = Object.keys(spec.inputSchema.properties ?? {});
+  const given = entriesOf(tool.inputSchema?.properties).map(([key]) => key);
+  const missing = asked.filter((key) => !given.includes(key));
+  if (missing.length > 0)
+    throw fail(`would lack the parameter ${missing.join(" and ")}`);
+
+  if (
+    expected.isRegistered &&
+    (tool.registered === false ||
+      (tool.registered === null && sibling?.registered === true))
+  )
+    throw fail("cannot be shown to reach the model", "not_offered");
+  if (!expected.isRegistered && tool.registered === true)
+    throw refused(
+      "contradictory_flags",
+      `Here, to write ${spec.name} is to register it, so --no-register cannot be kept.`,
+      "Leave it out, or pass --form guarded.",
+    );
+
+  const more = given.filter((key) => !asked.includes(key));
+  const forced = asked.filter(
+    (key) =>
+      [tool.inputSchema?.required].flat().includes(key) &&
+      !spec.inputSchema.required?.includes(key),
+  );
+  const notes = [
+    more.length > 0 && `It also takes ${more.join(", ")}, as its siblings do.`,
+    forced.length > 0 &&
+      `${forced.join(", ")} ${forced.length > 1 ? "are" : "is"} required here, as every parameter is.`,
+    expected.isRegistered &&
+      tool.registered === null &&
+      (sibling
+        ? `It is offered wherever ${sibling.name} is. When that is, only running the app shows.`
+        : "It is offered whenever the code around it runs."),
+  ];
+  return { tool, notes: notes.filter((note) => note !== false) };
+}

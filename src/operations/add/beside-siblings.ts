@@ -1,0 +1,87 @@
+import { hasAdapter, KNOWN_FRAMEWORKS } from "../../frameworks/index.js";
+import { inventoryOf } from "../../inventory/inventory.js";
+import { addressOfLine, type RepoTool } from "../../model/contract.js";
+import { safetyClassOf } from "../../model/safety.js";
+import type { ToolSpec } from "../../model/tool-spec.js";
+import type { Project } from "../../project/project.js";
+import { importedFrameworks } from "../../typescript/definitions/reading.js";
+import { mergedOf } from "../../typescript/definitions/repo-tools.js";
+import { siblingNames } from "../../typescript/sites/sibling-names.js";
+import { refused } from "../../util/errors.js";
+import { counted, shellWord } from "../../util/text.js";
+import type { AddContext } from "./add-context.js";
+
+/** The tools that the repo has written itself, and that a model may be offered. */
+function ownTools(project: Project): RepoTool[] {
+  return inventoryOf(project).repo.filter(
+    (tool) =>
+      tool.registered !== false &&
+      tool.name !== undefined &&
+      !mergedOf(tool).readings[0].isReadyMade,
+  );
+}
+
+/** Refuses a guarded tool that would go to a new or a minor registry, while the repo's tools are elsewhere. */
+export function assertBesideSiblings({
+  project,
+  options,
+  target,
+}: AddContext): void {
+  const isPlaced =
+    (options.registerIn ?? options.framework ?? project.config.registry) !==
+    undefined;
+  const { outlines } = inventoryOf(project);
+  if (
+    options.register === false ||
+    isPlaced ||
+    outlines.some(({ form }) => form === "guarded")
+  )
+    return;
+  const refuse = (problem: string): Error =>
+    refused(
+      "no_safe_site",
+      `Cannot register a guarded tool: ${problem}.`,
+      "Pass --form repo to write it as the repo does, or --no-register.",
+    );
+
+  const tools = ownTools(project);
+  const reached = new Set(
+    target.sites.flatMap((site) => [...siblingNames(project, site, outlines)]),
+  );
+  const elsewhere = tools.filter(({ name = "" }) => !reached.has(name));
+  const entries = target.sites.reduce(
+    (sum, { siblings }) => sum + siblings.length,
+    0,
+  );
+  const [first] = elsewhere;
+  if (first && elsewhere.length > Math.max(reached.size, entries))
+    throw refuse(
+      `${counted(elsewhere.length, "tool")}, such as ${first.name} at ${addressOfLine(first.source.definition)}, ${elsewhere.length > 1 ? "are" : "is"} registered in a way that our entry does not fit`,
+    );
+  const other =
+    target.sites.length === 0 &&
+    [
+      ...importedFrameworks(project),
+      ...KNOWN_FRAMEWORKS.filter(
+        ({ discovery }) =>
+          discovery && project.packages.declared(discovery.dependency),
+      ),
+    ].find(({ id, native }) => !hasAdapter(id) && !native?.isRaw);
+  if (other) throw refuse(`there is no adapter for ${other.label}`);
+}
+
+/** One line on the other form, where the repo has a tool to follow. */
+export function likeOffer(
+  project: Project,
+  [spec]: readonly ToolSpec[],
+): string[] {
+  const tools = ownTools(project);
+  const model =
+    tools.find((tool) => spec && safetyClassOf(tool) === safetyClassOf(spec)) ??
+    tools[0];
+  return model?.name === undefined
+    ? []
+    : [
+        `For a tool written as this repo's own are, with no runtime, pass --like ${shellWord(model.name)}.`,
+      ];
+}

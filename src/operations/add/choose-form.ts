@@ -1,0 +1,48 @@
+import { hasAdapter } from "../../frameworks/index.js";
+import type {
+  AddOptions,
+  FormOptions,
+  PlacementOptions,
+} from "../../importers/flags/options.js";
+import type { Form } from "../../model/contract.js";
+import type { Config } from "../../project/config.js";
+import { invalid, UserError } from "../../util/errors.js";
+
+/** The form that flags or the config ask for, if they do. */
+export function askedForm(
+  { form, like, set, framework }: FormOptions,
+  config: Config,
+): Form | undefined {
+  const needsRepo =
+    like !== undefined ||
+    Boolean(set?.length) ||
+    (framework !== undefined && !hasAdapter(framework));
+  return form ?? (needsRepo ? "repo" : config.form);
+}
+
+export function guardedOptions({
+  framework,
+  ...options
+}: AddOptions): PlacementOptions {
+  if (framework === undefined) return options;
+  if (hasAdapter(framework)) return { ...options, framework };
+  throw invalid(
+    "unsupported_flag",
+    `--framework ${framework} has no adapter for guarded tools.`,
+    "Pass --form repo.",
+  );
+}
+
+const OBSTACLES = [
+  "no_safe_site",
+  "own_wrapper",
+  "closed_type",
+  "outdated_package",
+  "no_typescript",
+  "no_registry",
+];
+
+/** Whether a guarded tool was refused because it would bypass something or need an upgrade. */
+export function isObstacle(error: unknown): error is UserError {
+  return error instanceof UserError && OBSTACLES.includes(error.code);
+}

@@ -1,0 +1,56 @@
+import type { KnownFramework } from "../../frameworks/framework.js";
+import type { ToolSpec } from "../../model/tool-spec.js";
+import type { LintRules } from "../../project/lint.js";
+import type { Footprint } from "../footprint/footprint.js";
+import type { Siblings } from "../footprint/siblings.js";
+import type { Printer } from "./printer.js";
+
+/** A tool to be written like one of its siblings. */
+export interface CloneRequest {
+  /** Under the name that the model will see. */
+  spec: ToolSpec;
+  sibling: Footprint;
+  siblings: Siblings;
+  /** The values that `--set` gives to fields of the repo's own. */
+  set: ReadonlyMap<string, string>;
+  dir: string | undefined;
+  /** Stands between each value and its place in the code, for a template to be made or filled. */
+  onValue?: ((placeholder: string, code: string) => string) | undefined;
+  /** Gives other code for the definition, and any lines of imports that this needs. */
+  onDefinition?: ((code: string) => string) | undefined;
+}
+
+/** What the steps of one clone share. */
+export interface Cloning extends CloneRequest {
+  framework: KnownFramework | undefined;
+  /** The nearest tools that are written as the sibling is, itself among them. */
+  peers: Footprint[];
+  lint: LintRules;
+  printer: Printer;
+  report: CloneReport;
+}
+
+export function emptyReport(): CloneReport {
+  return {
+    copied: new Map(),
+    settable: new Set(),
+    guards: new Set(),
+    hasStub: false,
+    needsZod: false,
+    notes: [],
+  };
+}
+
+export interface CloneReport {
+  /** The values of authority that were taken from a sibling, by field. */
+  copied: Map<string, string>;
+  /** The fields that `--set` could name. */
+  settable: Set<string>;
+  guards: Set<string>;
+  /** The framework's approval switch, where it was turned on. */
+  approvalSwitch?: string;
+  hasStub: boolean;
+  /** A schema needs zod, and no sibling shows where it comes from. */
+  needsZod: boolean;
+  notes: string[];
+}

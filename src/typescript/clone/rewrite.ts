@@ -1,0 +1,257 @@
+import { Node, SyntaxKind } from "ts-morph";
+import { folded } from "../../model/renaming.js";
+import { entriesOf } from "../../model/schema-nodes.js";
+import { literal, propertyKey } from "../../util/literal.js";
+import { usesOfName } from "../footprint/name-uses.js";
+import { declaredBy, isSharedBranch } from "../footprint/pieces.js";
+import { ownValue, slotsOf } from "../footprint/slots.js";
+import { declarationBehind, heldBy, valueBehind } from "../modules/bindings.js";
+import { loadedBy } from "../modules/exports.js";
+import { referencesOf } from "../modules/references.js";
+import {
+  declaredName,
+  descendantsOf,
+  type FunctionNode,
+  isFunction,
+  isInvocation,
+  isWithin,
+  unwrap,
+} from "../syntax/nodes.js";
+import { pathOf } from "../syntax/parse.js";
+import { isSiblingType, printFactory, printStub } from "./functions.js";
+import { isGuardName } from "./guards.js";
+import { typeOf } from "./print-schema.js";
+import type { Renamer } from "./renamer.js";
+import type { Cloning } from "./request.js";
+import { notImplemented, stubBody } from "./stub-body.js";
+
+/** What becomes of each node of the sibling's that no slot has replaced. */
+export class Rewriter {
+  /** The file that is being written. */
+  into = "";
+  readonly #cloning: Cloning;
+  readonly #renamer: Renamer;
+  /** How many parameters each copied function has kept. */
+  readonly #arity = new Map<Node, number>();
+
+  constructor(cloning: Cloning, renamer: Renamer) {
+    this.#cloning = cloning;
+    this.#renamer = renamer;
+  }
+
+  rewrite(node: Node): string | undefined {
+    if (Node.isIdentifier(node)) return this.#identifier(node);
+    if (
+      Node.isStringLiteral(node) ||
+      Node.isNoSubstitutionTemplateLiteral(node)
+    )
+      return this.#string(node, node.getLiteralText());
+    if (
+      Node.isTemplateHead(node) ||
+      Node.isTemplateMiddle(node) ||
+      Node.isTemplateTail(node)
+    )
+      return this.#renamer.text(node, node.getText());
+    if (isFunction(node)) return this.#function(node);
+    if (isInvocation(node)) return this.#call(node);
+    const piece = this.#cloning.sibling.pieceAround(node);
+    if (piece?.node === node && piece.role === "branch")
+      return this.#branch(node);
+    if (
+      piece?.role === "mention" &&
+      node.getParent() === piece.node &&
+      heldBy(piece.node) === node
+    )
+      return this.#sharedHandler(node);
+    return this.#type(node);
+  }
+
+  #identifier(node: Node): string | undefined {
+    const { sibling, spec } = this.#cloning;
+    const parent = node.getParentOrThrow();
+    const piece = sibling.pieceAround(node);
+    const renamed = this.#renamer.identifier(node);
+    const isEntry = piece?.node === parent;
+    const isKey =
+      (parent.compilerNode as { name?: unknown }).name === node.compilerNode &&
+      Node.isObjectLiteralExpression(parent.getParent());
+    if (isKey && node.getText() === sibling.name) {
+      const key = propertyKey(spec.name);
+      if (!Node.isShorthandPropertyAssignment(parent)) return key;
+      const value = renamed ?? this.#sharedHandler(node) ?? node.getText();
+      return value === key ? key : `${key}: ${value}`;
+    }
+    if (isEntry && heldBy(parent) === node && piece.role === "mention")
+      return renamed ?? this.#sharedHandler(node);
+    // A shorthand's key must stay, though its value is renamed.
+    return renamed !== undefined &&
+      renamed !== node.getText() &&
+      Node.isShorthandPropertyAssignment(parent) &&
+      !isEntry
+      ? `${node.getText()}: ${renamed}`
+      : renamed;
+  }
+
+  /** In a map of handlers, one that is not the sibling's alone still does the sibling's work. */
+  #sharedHandler(node: Node): string | undefined {
+    const { sibling } = this.#cloning;
+    const inner = unwrap(node);
+    const isName =
+      Node.isIdentifier(inner) || Node.isPropertyAccessExpression(inner);
+    const isWork =
+      isName &&
+      ownValue(sibling, inner) === inner &&
+      isFunction(valueBehind(sibling.project, inner));
+    return isWork ? `() => {\n${notImplemented(this.#cloning)}\n}` : undefined;
+  }
+
+  #string(node: Node, text: string): string | undefined {
+    const parent = node.getParentOrThrow();
+    const isSpecifier =
+      Node.isImportDeclaration(parent) ||
+      Node.isExportDeclaration(parent) ||
+      loadedBy(parent) === node;
+    const next = isSpecifier
+      ? this.#renamer.specifier(node, text, this.into)
+      : this.#renamer.text(node, text);
+    return next === text ? undefined : literal(next);
+  }
+
+  #function(fn: FunctionNode): string | undefined {
+    const cloning = this.#cloning;
+    const { sibling } = cloning;
+    const piece = sibling.pieceAround(fn);
+    if (
+      !piece ||
+      Node.isConstructorDeclaration(fn) ||
+      (isGuardName(declaredName(fn)) &&
+        piece.role === "dependency" &&
+        !this.#isHandler(fn))
+    )
+      return undefined;
+    const isOutermost = !fn
+      .getAncestors()
+      .some((up) => isFunction(up) && isWithin(up, piece.node));
+    const leads = [
+      sibling.definition,
+      ...(piece.of
+        ? declaredBy(piece.of).flatMap((each) =>
+            referencesOf(sibling.project)
+              .to(each)
+              .map(({ node }) => node),
+          )
+        : []),
+    ];
+    const isFactory =
+      isWithin(sibling.definition, fn) ||
+      (piece.role === "use" &&
+        declaredBy(piece.node).length > 0 &&
+        isOutermost &&
+        leads.some((each) => isWithin(each, fn)));
+    if (isFactory && !Node.isSourceFile(sibling.definition)) {
+      const { code, parameters } = printFactory(cloning, fn, (statement) =>
+        leads.some((each) => isWithin(each, statement)),
+      );
+      this.#arity.set(fn, parameters);
+      return code;
+    }
+    // Such as the callback of a `map`, in a guard or a registration.
+    const holder = fn.getParent();
+    const isIncidental =
+      Node.isCallExpression(holder) &&
+      /\.(map|flatMap|filter|some|every|find|forEach|then|catch)$/.test(
+        holder.getExpression().getText(),
+      );
+    return isIncidental ? undefined : printStub(cloning, fn);
+  }
+
+  #isHandler(fn: Node): boolean {
+    const { sibling } = this.#cloning;
+    return (
+      slotsOf(sibling).all.some(
+        ({ field, value }) =>
+          field === "handler" && ownValue(sibling, value) === fn,
+      ) || folded(declaredName(fn) ?? "").includes(folded(sibling.name))
+    );
+  }
+
+  /** A call of a copied function passes only what that still takes. */
+  #call(
+    call: Node & { getExpression(): Node; getArguments(): Node[] },
+  ): undefined {
+    const { sibling, printer, lint } = this.#cloning;
+    const callee = ownValue(sibling, call.getExpression());
+    if (
+      !isFunction(callee) ||
+      isWithin(call, callee) ||
+      lint.unusedParameters !== "forbidden"
+    )
+      return undefined;
+    const names = new Set(printer.names);
+    const count =
+      this.#arity.get(callee) ??
+      /\(([^)]*)\)/.exec(printer.print(callee))?.[1]?.split(",").filter(Boolean)
+        .length;
+    // That was only a look ahead: what it printed belongs to another file.
+    for (const name of printer.names)
+      if (!names.has(name)) printer.names.delete(name);
+    for (const extra of call
+      .getArguments()
+      .slice(this.#arity.get(callee) ?? count))
+      printer.drop(extra);
+    return undefined;
+  }
+
+  #branch(node: Node): string {
+    const cloning = this.#cloning;
+    const { sibling, printer } = cloning;
+    const own = (code: Node[]): string =>
+      stubBody(cloning, isSharedBranch(node) ? [] : code);
+    if (Node.isCaseClause(node)) {
+      const statements = node.getStatements();
+      const body = own(statements);
+      const hasBlock =
+        Node.isBlock(statements[0]) || /^(const|let) /m.test(body);
+      return `case ${printer.print(node.getExpression())}: ${hasBlock ? `{\n${body}\n}` : body}`;
+    }
+    const branch = node.asKindOrThrow(SyntaxKind.IfStatement);
+    const name = usesOfName(sibling.project, sibling.name, [pathOf(node)]).find(
+      (use) => isWithin(use, branch.getExpression()),
+    );
+    const condition =
+      (isSharedBranch(node) && name?.getParent()) || branch.getExpression();
+    const then = branch.getThenStatement();
+    const body = own([then]);
+    return `if (${printer.print(condition)}) ${Node.isBlock(then) || body.includes("\n") ? `{\n${body}\n}` : body}`;
+  }
+
+  /** A type that spells out the sibling's input becomes the new one's, and one of its result is left open. */
+  #type(node: Node): string | undefined {
+    const cloning = this.#cloning;
+    const { sibling, spec } = cloning;
+    const isArgument = isInvocation(node.getParent()) && Node.isTypeNode(node);
+    if (!isArgument && !Node.isTypeReference(node)) return undefined;
+    const declaration = Node.isTypeReference(node)
+      ? declarationBehind(sibling.project, node.getTypeName())
+      : node;
+    if (
+      !declaration ||
+      (!isArgument && !sibling.pieceAround(declaration)) ||
+      /\btypeof\b/.test(declaration.getText())
+    )
+      return undefined;
+    const parameters = entriesOf(sibling.tool.inputSchema?.properties).map(
+      ([key]) => key,
+    );
+    const keys = descendantsOf(declaration, SyntaxKind.PropertySignature).map(
+      (each) => each.getName(),
+    );
+    if (
+      keys.length > 0 &&
+      parameters.length > 0 &&
+      parameters.every((key) => keys.includes(key))
+    )
+      return typeOf(spec.inputSchema);
+    return isArgument && isSiblingType(cloning, node) ? "unknown" : undefined;
+  }
+}

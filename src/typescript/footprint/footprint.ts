@@ -1,0 +1,465 @@
+import { posix } from "node:path";
+import { Node, SyntaxKind } from "ts-morph";
+import {
+  fileOf,
+  isInSpan,
+  labelOf,
+  type RepoTool,
+  type ToolOutline,
+} from "../../model/contract.js";
+import {
+  folded,
+  isNamedAfter,
+  isNamedOnlyAfter,
+} from "../../model/renaming.js";
+import { stemOf } from "../../project/files.js";
+import type { Project } from "../../project/project.js";
+import { once } from "../../util/collections.js";
+import { mergedOf } from "../definitions/repo-tools.js";
+import { bindingOf, declarationBehind, moduleOf } from "../modules/bindings.js";
+import { commonJsExport, ownExportsOf } from "../modules/exports.js";
+import { referencesOf } from "../modules/references.js";
+import { sourcesOf } from "../modules/sources.js";
+import {
+  computedKeyOf,
+  declaredName,
+  descendantsOf,
+  holderOf,
+  isFunction,
+  isInvocation,
+  isSpread,
+  isWithin,
+  keyOf,
+  rootOf,
+} from "../syntax/nodes.js";
+import { pathOf } from "../syntax/parse.js";
+import { declarationOf } from "../syntax/scope.js";
+import { spanOf } from "../syntax/span.js";
+import { exportsOf, loadersOf } from "./exports.js";
+import { functionsNamed, usesOfName } from "./name-uses.js";
+import {
+  branchOn,
+  declaredBy,
+  isSharedBranch,
+  isTopLevel,
+  membersAround,
+  namesOfPiece,
+  passesOn,
+} from "./pieces.js";
+
+/** A statement, `case` or member that is there for one tool only. */
+export interface Piece {
+  node: Node;
+  /**
+   * A `dependency` is a schema, handler or name that the others read. A `use`
+   * refers to the tool's code, a `mention` to its name, and a `branch` runs
+   * when that name is called.
+   */
+  role: "definition" | "dependency" | "use" | "export" | "mention" | "branch";
+  /** The piece that a use or an export is of. */
+  of?: Node | undefined;
+}
+
+/** All the code that exists for one tool. `add` copies it under a new name, and `remove` takes it out. */
+export class Footprint {
+  readonly project: Project;
+  readonly tool: RepoTool;
+  readonly name: string;
+  readonly definition: Node;
+  /** Code that needs the tool, and serves more than it. */
+  readonly strays: Node[] = [];
+  readonly #others: readonly ToolOutline[];
+  readonly #pieces = new Map<Node, Piece>();
+  readonly #files = new Set<string>();
+
+  constructor(project: Project, tool: RepoTool, all: readonly ToolOutline[]) {
+    this.project = project;
+    this.tool = tool;
+    this.name = labelOf(tool);
+    this.definition = mergedOf(tool).definition;
+    this.#others = all.filter(
+      ({ source }) => !isInSpan(source.definition, tool.source.definition),
+    );
+  }
+
+  get pieces(): Piece[] {
+    this.#trace();
+    return [...this.#pieces.values()];
+  }
+
+  /** The files that hold nothing else. */
+  get ownFiles(): ReadonlySet<string> {
+    this.#trace();
+    return this.#files;
+  }
+
+  isOwnFolder(folder: string): boolean {
+    const test =
+      folder === posix.dirname(fileOf(this.tool))
+        ? isNamedAfter
+        : isNamedOnlyAfter;
+    const stem = stemOf(fileOf(this.tool));
+    // `orders/get-order.ts` lies in a group's folder, though it is the first there.
+    const isGroup =
+      this.#isNamed(stem) &&
+      !this.#isNamed(posix.basename(folder), isNamedOnlyAfter);
+    return (
+      !isGroup &&
+      this.#isNamed(posix.basename(folder), test) &&
+      !this.#others.some((other) => fileOf(other).startsWith(`${folder}/`))
+    );
+  }
+
+  pieceAround(node: Node): Piece | undefined {
+    this.#trace();
+    return this.#around(node);
+  }
+
+  readonly #trace = once(() => {
+    const { project, definition, name } = this;
+    const home = Node.isSourceFile(definition)
+      ? moduleStatements(definition)
+      : [this.#widest(definition)];
+    const definitions = [...home, ...this.#companions()].flatMap(
+      (node): Piece[] => (node ? [{ node, role: "definition" }] : []),
+    );
+    for (const piece of definitions) this.#pieces.set(piece.node, piece);
+    for (const piece of definitions) this.#follow(piece);
+    // A helper may have put more around the name that is written.
+    const written = mergedOf(this.tool).readings.flatMap(
+      (each) => each.name?.value ?? [],
+    );
+    const uses = [...new Set([name, ...written])].flatMap((each) =>
+      usesOfName(project, each, project.files.withRole("source")),
+    );
+    for (const use of [...uses.filter((each) => this.#isOrigin(each)), ...uses])
+      this.#addMention(use);
+    const addDependencies = (): void => {
+      for (const { node, role } of this.#pieces.values())
+        if (role !== "branch" || !isSharedBranch(node))
+          this.#addDependencies(node);
+    };
+    addDependencies();
+    const handlers = functionsNamed(project, name).filter(
+      (node) => !this.#around(node) && !this.#holdsOther(node),
+    );
+    const isDefinitionOnly = mergedOf(this.tool).readings.every(
+      ({ fields }) => !fields.values.handler,
+    );
+    for (const node of isDefinitionOnly ? handlers : [])
+      this.#add({ node, role: "mention" });
+    if (handlers.length > 0) addDependencies();
+    this.#findOwnFiles();
+  });
+
+  #around(node: Node): Piece | undefined {
+    return [node, ...node.getAncestors()].flatMap(
+      (each) => this.#pieces.get(each) ?? [],
+    )[0];
+  }
+
+  #add(piece: Piece): void {
+    const { node } = piece;
+    // An `else` is no part of the branch above it.
+    const isInside = (inner: Node, outer: Node): boolean =>
+      isWithin(inner, outer) &&
+      !(
+        Node.isIfStatement(outer) &&
+        inner.getStart() >= outer.getThenStatement().getEnd()
+      );
+    if ([...this.#pieces.keys()].some((outer) => isInside(node, outer))) return;
+    for (const inner of this.#pieces.keys())
+      if (isInside(inner, node)) this.#pieces.delete(inner);
+    this.#pieces.set(node, piece);
+    this.#follow(piece);
+  }
+
+  #follow({ node, role }: Piece): void {
+    for (const declaration of declaredBy(node)) {
+      for (const each of exportsOf(this.project, declaration))
+        this.#add({ node: each, role: "export", of: node });
+      if (role === "dependency") continue;
+      for (const use of referencesOf(this.project).to(declaration))
+        if (!use.isWholesale) this.#addUse(use.node, node);
+    }
+  }
+
+  #addUse(use: Node, of: Node): void {
+    if (this.#around(use)) return;
+    const branch = branchOn(holderOf(use) ?? use);
+    if (branch) return this.#add({ node: branch, role: "branch" });
+    const node = this.#widest(use);
+    const isOwn =
+      node &&
+      (Node.isIfStatement(node)
+        ? isWithin(use, node.getThenStatement())
+        : passesOn(node, use) || declaredBy(node).length > 0) &&
+      declaredBy(node).every((each) => this.#isNamed(keyOf(each)));
+    if (node && isOwn) this.#add({ node, role: "use", of });
+    else this.strays.push(use);
+  }
+
+  #addMention(use: Node): void {
+    if (this.#around(use)) return;
+    const branch = branchOn(use);
+    const node = branch ?? this.#widest(use, true);
+    if (!node || this.#isInOther(use)) return;
+    const holdsPiece = [...this.#pieces.keys()].some((inner) =>
+      isWithin(inner, node),
+    );
+    if (holdsPiece && !branch) return;
+    const isSource = this.#isOrigin(use);
+    const declares = declaredBy(node).length > 0;
+    if (isSource && (!declares || this.#isOwnDeclaration(node)))
+      this.#add({ node, role: "dependency" });
+    else if (branch) this.#add({ node, role: "branch" });
+    else if (!declares && !Node.isReturnStatement(node))
+      this.#add({ node, role: "mention" });
+  }
+
+  /** Whether the definition reads its name from here, as from a constant or a table of names. */
+  #isOrigin(node: Node): boolean {
+    return mergedOf(this.tool).readings.some(({ name }) =>
+      name?.origins.includes(node),
+    );
+  }
+
+  /** The widest member around a node that is about this tool alone. */
+  #widest(node: Node, isName = false): Node | undefined {
+    const piece = membersAround(node).find((member) =>
+      this.#standsAlone(member, isName),
+    );
+    if (!piece || this.#holdsOther(piece)) return undefined;
+    const fn = isName ? undefined : piece.getFirstAncestor(isFunction);
+    if (fn && Node.isStatement(piece) && this.#isOwnFunction(fn, piece))
+      return this.#widest(fn) ?? piece;
+    const gate = piece
+      .getParentIfKind(SyntaxKind.Block)
+      ?.getParentIfKind(SyntaxKind.IfStatement);
+    const isOwnGate =
+      gate &&
+      !isName &&
+      !gate.getElseStatement() &&
+      folded(gate.getExpression().getText()).includes(folded(this.name));
+    return (isOwnGate && this.#widest(gate)) || piece;
+  }
+
+  /** A `return`, or a field such as `function: { … }`, is only a part of something. */
+  #standsAlone(member: Node, isName: boolean): boolean {
+    const parent = member.getParentOrThrow();
+    if (Node.isReturnStatement(member)) return isName;
+    if (
+      !Node.isObjectLiteralExpression(parent) &&
+      !Node.isClassDeclaration(parent)
+    )
+      return true;
+    return (
+      isSpread(member) ||
+      Node.isShorthandPropertyAssignment(member) ||
+      computedKeyOf(member) !== undefined ||
+      this.#isNamed(keyOf(member)) ||
+      this.#holdsOther(parent)
+    );
+  }
+
+  /** As `registerGetPrice(server)` is, and a function that makes the server is not. */
+  #isOwnFunction(fn: Node, statement: Node): boolean {
+    const call =
+      Node.isExpressionStatement(statement) && statement.getExpression();
+    const receiver = call && declarationOf(rootOf(call));
+    if (
+      this.#holdsOther(fn) ||
+      (Node.isVariableDeclaration(receiver || undefined) &&
+        isWithin(receiver || fn, fn))
+    )
+      return false;
+    const isTop = membersAround(fn).length === 1 && !isInvocation(holderOf(fn));
+    return (
+      this.#isNamed(declaredName(fn)) ||
+      (isTop && this.#mayBeOwnFile(pathOf(fn)))
+    );
+  }
+
+  #addDependencies(piece: Node): void {
+    const part = Node.isIfStatement(piece) ? piece.getThenStatement() : piece;
+    for (const name of descendantsOf(part, [
+      SyntaxKind.Identifier,
+      SyntaxKind.PropertyAccessExpression,
+    ])) {
+      const isLabel =
+        Node.isIdentifier(name) &&
+        name
+          .getParentIfKind(SyntaxKind.PropertyAccessExpression)
+          ?.getNameNode() === name;
+      // Following every name into its module would parse much of the project.
+      if (isLabel || !this.#mayLeadToOwn(name)) continue;
+      const declaration = declarationBehind(this.project, name);
+      if (
+        !declaration ||
+        Node.isSourceFile(declaration) ||
+        Node.isParameterDeclaration(declaration) ||
+        this.#around(declaration)
+      )
+        continue;
+      const [node] = membersAround(declaration);
+      if (node && this.#isOwnDeclaration(node) && !isWithin(piece, node))
+        this.#add({ node, role: "dependency" });
+    }
+  }
+
+  #mayLeadToOwn(name: Node): boolean {
+    if (Node.isPropertyAccessExpression(name))
+      return this.#isNamed(name.getName());
+    const binding = bindingOf(declarationOf(name));
+    const path = binding && moduleOf(this.project, binding);
+    return (
+      !binding ||
+      this.#isNamed(name.getText()) ||
+      (path !== undefined && this.#mayBeOwnFile(path))
+    );
+  }
+
+  /** Named after the tool or in a file that is, and read by nothing else. */
+  #isOwnDeclaration(node: Node): boolean {
+    // What another module exports is the tool's only if it is plainly named for it.
+    const isNamed = (name: string): boolean =>
+      this.#isNamed(
+        name,
+        pathOf(node) === fileOf(this.tool) ? isNamedAfter : isNamedOnlyAfter,
+      );
+    const isOwn = (each: Node): boolean =>
+      !this.#holdsOther(each) &&
+      (namesOfPiece(each).some(isNamed) ||
+        (isTopLevel(each) && this.#mayBeOwnFile(pathOf(each))));
+    const key = keyOf(node);
+    const readers =
+      declaredBy(node).length > 0
+        ? declaredBy(node).flatMap((each) =>
+            referencesOf(this.project)
+              .to(each)
+              .filter(({ isWholesale }) => !isWholesale)
+              .map((use) => use.node),
+          )
+        : descendantsOf(
+            node.getSourceFile(),
+            SyntaxKind.PropertyAccessExpression,
+          ).filter((access) => access.getName() === key);
+    return (
+      isOwn(node) &&
+      readers.every(
+        (reader) =>
+          this.#around(reader) ??
+          (!this.#isInOther(reader) &&
+            membersAround(reader).slice(-1).some(isOwn)),
+      )
+    );
+  }
+
+  /** A module of the tool's exact name, where most tools have one: a loader finds it by that name. */
+  #companions(): Node[] {
+    const { project, name } = this;
+    const paths = project.files.withRole("source");
+    return paths
+      .filter(
+        (path) =>
+          stemOf(path) === name &&
+          path !== fileOf(this.tool) &&
+          this.#mayBeOwnFile(path),
+      )
+      .filter((path) => {
+        const beside = new Set(
+          paths
+            .filter((each) => posix.dirname(each) === posix.dirname(path))
+            .map(stemOf),
+        );
+        const count = this.#others.filter((other) =>
+          beside.has(other.name ?? ""),
+        ).length;
+        return (
+          count * 2 >= this.#others.length &&
+          loadersOf(project, path).importers.length === 0
+        );
+      })
+      .flatMap((path) => moduleStatements(sourcesOf(project).get(path)));
+  }
+
+  #findOwnFiles(): void {
+    const isBare = (node: Node): boolean =>
+      !Node.isExpressionStatement(node) ||
+      commonJsExport(node) !== undefined ||
+      bindingOf(declarationOf(rootOf(node.getExpression()))) !== undefined;
+    const isInFile = (node: Node): boolean =>
+      isTopLevel(node)
+        ? isBare(node)
+        : this.#pieces.get(node)?.role === "export";
+    const nodes = [...this.#pieces.keys()];
+    for (const path of new Set(nodes.map(pathOf))) {
+      const inside = nodes.filter((node) => pathOf(node) === path);
+      const holdsCode = inside.some(
+        (node) =>
+          /^de/.test(this.#pieces.get(node)?.role ?? "") ||
+          declaredBy(node).length > 0,
+      );
+      if (
+        holdsCode &&
+        this.#mayBeOwnFile(path) &&
+        inside.every(isInFile) &&
+        (path === fileOf(this.tool) || this.#ownsExportsOf(path))
+      )
+        this.#files.add(path);
+    }
+    for (const path of this.#files) {
+      const of = nodes.find((node) => pathOf(node) === path);
+      const { statements, uses } = loadersOf(this.project, path);
+      for (const node of statements) this.#add({ node, role: "export", of });
+      for (const use of uses) if (of) this.#addUse(use, of);
+    }
+  }
+
+  #ownsExportsOf(path: string): boolean {
+    return moduleStatements(sourcesOf(this.project).get(path)).every((node) =>
+      this.#pieces.has(node),
+    );
+  }
+
+  #mayBeOwnFile(path: string): boolean {
+    if (this.#others.some((other) => fileOf(other) === path)) return false;
+    if (this.isOwnFolder(posix.dirname(path))) return true;
+    return path === fileOf(this.tool)
+      ? Node.isSourceFile(this.definition) || this.#isNamed(stemOf(path))
+      : this.#isNamed(stemOf(path), isNamedOnlyAfter);
+  }
+
+  /** By the name that the model sees, or the one that its code goes by. */
+  #isNamed(text: string | undefined, test = isNamedAfter): boolean {
+    return (
+      text !== undefined &&
+      [this.name, this.tool.source.identifier].some(
+        (name) => name && test(text, name),
+      )
+    );
+  }
+
+  #holdsOther(node: Node): boolean {
+    const span = spanOf(node);
+    return this.#others.some(({ source }) => isInSpan(source.definition, span));
+  }
+
+  #isInOther(node: Node): boolean {
+    const span = spanOf(node);
+    return this.#others.some(({ source }) => isInSpan(span, source.definition));
+  }
+}
+
+/** The statements behind a module's exports. */
+function moduleStatements(module: Node): Node[] {
+  return [...ownExportsOf(module.getSourceFile()).named.values()]
+    .flatMap((each) =>
+      each instanceof Node ? membersAround(each).slice(-1) : [],
+    )
+    .filter(
+      (node) =>
+        !Node.isTypeAliasDeclaration(node) &&
+        !Node.isInterfaceDeclaration(node),
+    );
+}

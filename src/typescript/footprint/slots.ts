@@ -1,0 +1,281 @@
+import { Node, SyntaxKind } from "ts-morph";
+import { remembered } from "../../util/collections.js";
+import {
+  describesTool,
+  type Field,
+  FIELDS,
+  isKeyOf,
+  partOfKey,
+} from "../definitions/fields.js";
+import { mergedOf } from "../definitions/repo-tools.js";
+import { isObjectSchema } from "../definitions/schemas.js";
+import { declarationBehind, heldBy, valueBehind } from "../modules/bindings.js";
+import { ownExportsOf } from "../modules/exports.js";
+import {
+  holderOf,
+  isAssignment,
+  isFunction,
+  isInvocation,
+  isSpread,
+  isWithin,
+  keyOf,
+  lastName,
+  returnsOf,
+  unwrap,
+  valueOf,
+} from "../syntax/nodes.js";
+import { evaluatorOf } from "../values/evaluator.js";
+import { textIn, type Value } from "../values/value.js";
+import type { Footprint } from "./footprint.js";
+
+/** One field of a definition, as it is written. */
+export interface Slot {
+  /** An argument goes by its parameter's name, and a spread by its text. */
+  key: string;
+  /** None for a field of the repo's own. */
+  field: Field | undefined;
+  member: Node;
+  value: Node;
+}
+
+/** An object, class, call or module that holds slots. */
+interface Holder {
+  node: Node;
+  /** The member that it is the value of. */
+  member: Node | undefined;
+  isHints: boolean;
+}
+
+export interface Slots {
+  all: Slot[];
+  holders: Holder[];
+  /** The outermost call, or else the definition. */
+  root: Node;
+  /** The helper or base class that it is made with. */
+  maker: string;
+}
+
+const read = new WeakMap<Footprint, Slots>();
+
+export function slotsOf(footprint: Footprint): Slots {
+  return remembered(read, footprint, () => new SlotReader(footprint).read());
+}
+
+export function slotFor(footprint: Footprint, field: Field): Slot | undefined {
+  return slotsOf(footprint).all.find((slot) => slot.field === field);
+}
+
+/** Where a value is written: behind each name that only this tool reads. */
+export function ownValue(footprint: Footprint, node: Node): Node {
+  const inner = unwrap(node);
+  const isName =
+    Node.isIdentifier(inner) || Node.isPropertyAccessExpression(inner);
+  const declaration = isName
+    ? declarationBehind(footprint.project, inner)
+    : undefined;
+  const value =
+    declaration && footprint.pieceAround(declaration) && heldBy(declaration);
+  return value && value !== inner ? ownValue(footprint, value) : inner;
+}
+
+class SlotReader {
+  readonly #footprint: Footprint;
+  readonly #all: Slot[] = [];
+  readonly #holders: Holder[] = [];
+
+  constructor(footprint: Footprint) {
+    this.#footprint = footprint;
+  }
+
+  read(): Slots {
+    const { definition } = this.#footprint;
+    const piece = this.#footprint.pieceAround(definition)?.node;
+    const outer = holderOf(definition);
+    const root =
+      piece &&
+      isInvocation(outer) &&
+      isWithin(outer, piece) &&
+      !isInvocation(definition)
+        ? outer
+        : definition;
+    this.#visit(root, undefined, false);
+    const call = [root, ...root.getAncestors()]
+      .filter(isInvocation)
+      .find((each) => piece && isWithin(each, piece));
+    const base = Node.isClassDeclaration(root)
+      ? root.getExtends()?.getExpression()
+      : call?.getExpression();
+    return {
+      all: this.#all,
+      holders: this.#holders,
+      root,
+      maker: (base && lastName(base)) ?? "",
+    };
+  }
+
+  #visit(node: Node, member: Node | undefined, isHints: boolean): void {
+    this.#holders.push({ node, member, isHints });
+    if (isInvocation(node)) return this.#arguments(node.getArguments(), node);
+    if (Node.isArrayLiteralExpression(node))
+      return this.#arguments(node.getElements());
+    if (Node.isObjectLiteralExpression(node)) {
+      for (const each of node.getProperties())
+        this.#member(
+          isSpread(each) ? each.getText() : keyOf(each),
+          each,
+          valueOf(each),
+          isHints,
+        );
+    } else if (Node.isClassDeclaration(node)) {
+      for (const each of node.getMembers()) {
+        if (Node.isConstructorDeclaration(each))
+          this.#construction(each.getStatements());
+        else this.#member(keyOf(each), each, heldBy(each), false);
+      }
+    } else if (Node.isSourceFile(node)) {
+      for (const [key, each] of ownExportsOf(node).named)
+        if (
+          each instanceof Node &&
+          this.#footprint.pieceAround(each)?.role === "definition"
+        )
+          this.#member(key, each, heldBy(each), false);
+    }
+  }
+
+  #construction(statements: Node[]): void {
+    for (const statement of statements) {
+      const code = statement
+        .asKind(SyntaxKind.ExpressionStatement)
+        ?.getExpression();
+      if (isAssignment(code))
+        this.#member(
+          lastName(code.getLeft()),
+          statement,
+          code.getRight(),
+          false,
+        );
+      else if (
+        Node.isCallExpression(code) &&
+        Node.isSuperExpression(code.getExpression())
+      )
+        this.#visit(code, statement, false);
+      else this.#member(statement.getText(), statement, statement, false);
+    }
+  }
+
+  #member(
+    key: string | undefined,
+    member: Node,
+    given: Node | undefined,
+    isHints: boolean,
+  ): void {
+    if (key === undefined || !given) return;
+    const isHandler = isKeyOf("handler", key);
+    // A field may be a method or a getter.
+    const isMethod =
+      !isHandler && (isFunction(given) || Node.isGetAccessorDeclaration(given));
+    const isKnown =
+      partOfKey(key) !== undefined ||
+      FIELDS.some((field) => isKeyOf(field, key));
+    const [returned, another] = isMethod && isKnown ? returnsOf(given) : [];
+    const value = returned && !another ? returned : given;
+    const own = ownValue(this.#footprint, value);
+    const held = this.#evaluate(value);
+    const part = partOfKey(key);
+    const isPart =
+      part === "hints" ||
+      (part && held.kind === "object" && describesTool(held));
+    if (isPart && Node.isObjectLiteralExpression(own))
+      return this.#visit(own, member, part === "hints");
+
+    const fits = (field: Field): boolean => {
+      if (field === "name") return this.#isName(held);
+      if (field === "handler")
+        return held.kind !== "literal" && held.kind !== "object";
+      if (field === "inputSchema")
+        return (
+          held.kind !== "literal" &&
+          held.kind !== "array" &&
+          held.kind !== "function"
+        );
+      return !isHints || field !== "description";
+    };
+    const field =
+      FIELDS.find((each) => isKeyOf(each, key) && fits(each)) ??
+      (textIn(held)?.value === this.#footprint.name ? "name" : undefined);
+    this.#all.push({ key, field, member, value });
+  }
+
+  /** Their order varies, so each is known by what it holds. */
+  #arguments(args: Node[], call?: Node): void {
+    const callee =
+      isInvocation(call) &&
+      valueBehind(this.#footprint.project, call.getExpression());
+    const parameters =
+      callee && isFunction(callee) ? callee.getParameters() : [];
+    const has = (field: Field): boolean =>
+      this.#all.some((slot) => slot.field === field);
+    for (const [index, value] of args.entries()) {
+      const held = this.#evaluate(value);
+      const own = ownValue(this.#footprint, value);
+      const keys = Node.isObjectLiteralExpression(own)
+        ? own.getProperties().flatMap((each) => keyOf(each) ?? [])
+        : [];
+      const isHints = keys.some((key) => key.endsWith("Hint"));
+      const isPart =
+        Node.isObjectLiteralExpression(own) &&
+        (has("inputSchema") ||
+          (held.kind === "object" &&
+            describesTool(held) &&
+            !(
+              has("description") &&
+              isObjectSchema(held) &&
+              !keys.includes("annotations")
+            )));
+      if (isHints || isPart) {
+        this.#visit(own, value, isHints);
+        continue;
+      }
+      const text = textIn(held)?.value;
+      const field = ((): Field | undefined => {
+        if (this.#isName(held) && !has("name")) return "name";
+        if (text !== undefined)
+          return !has("description") && (/\s/.test(text) || index === 1)
+            ? "description"
+            : undefined;
+        if (isObjectSchema(held) && !has("inputSchema")) return "inputSchema";
+        const takesFunction =
+          isInvocation(own) &&
+          own.getArguments().some((each) => isFunction(unwrap(each)));
+        return held.kind === "function" || takesFunction
+          ? "handler"
+          : undefined;
+      })();
+      this.#all.push({
+        key: keyOf(parameters[index] ?? value) ?? `argument${index + 1}`,
+        field,
+        member: value,
+        value,
+      });
+    }
+  }
+
+  #isName(value: Value): boolean {
+    const text = textIn(value)?.value;
+    const { readings } = mergedOf(this.#footprint.tool);
+    return (
+      text !== undefined &&
+      readings.some(
+        ({ name, fields }) =>
+          text === name?.value ||
+          text === textIn(fields.values.name?.value)?.value,
+      )
+    );
+  }
+
+  #evaluate(node: Node): Value {
+    const evaluator = evaluatorOf(this.#footprint.project);
+    evaluator.refill();
+    return evaluator.evaluate(node);
+  }
+}
