@@ -21,6 +21,12 @@ const COMMON = {
 // The arguments that src/bin/chunks.ts passes.
 const SCOPE = "module,require,__filename,__dirname,__url,__import";
 
+// What src/util/load-library.ts loads.
+const LIBRARY_FILES = {
+  "js-yaml": "./yaml.js",
+  "@yarnpkg/parsers": "./yarn-parsers.js",
+};
+
 /** Writes the bundle, and returns the files that went into it. */
 export async function bundle(dist: string): Promise<string[]> {
   const { entries, inputs } = await writeChunks(dist, {
@@ -30,6 +36,9 @@ export async function bundle(dist: string): Promise<string[]> {
   // CommonJS starts faster than an ES module does.
   writeFileSync(`${dist}/package.json`, '{ "type": "commonjs" }\n');
   const results = await Promise.all([
+    ...Object.entries(LIBRARY_FILES).map(([name, file]) =>
+      build({ ...COMMON, entryPoints: [name], outfile: `${dist}/${file}` }),
+    ),
     build({
       ...COMMON,
       define: { ENTRY_CHUNK: JSON.stringify(entries.cli) },
@@ -78,7 +87,10 @@ export async function writeChunks<Entry extends string>(
     splitting: true,
     format: "esm",
     write: false,
-    define: { "import.meta.url": "__url" },
+    define: {
+      "import.meta.url": "__url",
+      LIBRARY_FILES: JSON.stringify(LIBRARY_FILES),
+    },
     plugins: [loadLater(dist), shareTsMorphExports, precompile],
   });
   await Promise.all(

@@ -1,10 +1,13 @@
 import { dirname, join, relative } from "node:path";
+import satisfies from "semver/functions/satisfies.js";
 import minVersion from "semver/ranges/min-version.js";
 import validRange from "semver/ranges/valid.js";
 import type { Draft } from "../files/draft.js";
 import { foldersUp } from "../files/folders.js";
 import { readIfPresent } from "../files/read.js";
+import { once, remembered } from "../util/collections.js";
 import { isRecord, parseJsonObject } from "../util/json.js";
+import { readLockfile } from "./lockfile.js";
 
 const SECTIONS = [
   "peerDependencies",
@@ -13,10 +16,19 @@ const SECTIONS = [
   "dependencies",
 ];
 
-/** What `package.json` declares and what is really installed. */
+/** What `package.json` declares, and what is really installed or locked. */
 export class Packages {
   readonly #draft: Draft;
   readonly #installed = new Map<string, Record<string, unknown>>();
+  readonly #locked = new Map<string, Record<string, unknown>>();
+  readonly #lockfile = once(() =>
+    readLockfile(
+      this.#draft,
+      this.#manifests
+        .map((each) => stringsOf(each).packageManager)
+        .find(Boolean),
+    ),
+  );
   /** The project's own manifest, then those of the workspace around it. */
   readonly #manifests: Record<string, unknown>[];
 
@@ -56,6 +68,19 @@ export class Packages {
     );
   }
 
+  /** Whether shipped code may import it. Under pnpm, what the workspace declares is not a package's own. */
+  mayImport(name: string): boolean {
+    if (this.declaresItself(name)) return true;
+    return (
+      this.declared(name) !== undefined &&
+      !foldersUp(this.#draft.root).some((folder) =>
+        this.#draft.exists(
+          relative(this.#draft.root, join(folder, "pnpm-workspace.yaml")),
+        ),
+      )
+    );
+  }
+
   /** All that the project or its workspace asks for. */
   names(): string[] {
     return this.#manifests.flatMap((manifest) =>
@@ -68,14 +93,43 @@ export class Packages {
     return stringsOf(this.#manifestOf(name)).version;
   }
 
-  /** As `installed`, with a prerelease counted as the release that it leads to. */
-  installedRelease(name: string): string | undefined {
-    return this.installed(name)?.replace(/-.*/, "");
+  /** The installed version; before an install, the locked one. */
+  resolved(name: string): string | undefined {
+    return stringsOf(this.#resolvedManifest(name)).version;
   }
 
-  /** The peer ranges of an installed package. */
+  /** As `resolved`, with a prerelease counted as the release that it leads to. */
+  resolvedRelease(name: string): string | undefined {
+    return this.resolved(name)?.replace(/-.*/, "");
+  }
+
+  /** The peer ranges of an installed or locked package. */
   peersOf(name: string): Record<string, string> {
-    return stringsOf(this.#manifestOf(name).peerDependencies);
+    return stringsOf(this.#resolvedManifest(name).peerDependencies);
+  }
+
+  #resolvedManifest(name: string): Record<string, unknown> {
+    return this.installed(name)
+      ? this.#manifestOf(name)
+      : remembered(this.#locked, name, () => this.#lookUpLocked(name));
+  }
+
+  #lookUpLocked(name: string): Record<string, unknown> {
+    const range = this.declared(name);
+    // An install has already shown what comes along unasked.
+    if (
+      range === undefined &&
+      this.names().some((each) => this.installed(each))
+    )
+      return {};
+    const locked = { ...this.#lockfile()?.(name, range) };
+    // An install replaces a version that package.json has moved on from.
+    const isCurrent = satisfies(
+      stringsOf(locked).version ?? "",
+      validRange(range) ?? "*",
+      { includePrerelease: true },
+    );
+    return isCurrent ? locked : {};
   }
 
   #manifestOf(name: string): Record<string, unknown> {
@@ -94,13 +148,13 @@ export class Packages {
   }
 
   has(name: string): boolean {
-    return (this.declared(name) ?? this.installed(name)) !== undefined;
+    return (this.declared(name) ?? this.resolved(name)) !== undefined;
   }
 
-  /** The installed version; before an install, the least that the range allows. */
+  /** The installed version, else the locked one, else the least that the range allows. */
   version(name: string): string | undefined {
-    const installed = this.installedRelease(name);
-    if (installed) return installed;
+    const resolved = this.resolvedRelease(name);
+    if (resolved) return resolved;
     const range = validRange(this.declared(name) ?? "*");
     return range && range !== "*"
       ? minVersion(range)?.version.replace(/-.*/, "")

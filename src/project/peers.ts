@@ -42,11 +42,11 @@ export interface Release {
   peers: Record<string, string>;
 }
 
-/** A package as the project has it: installed, or else declared. */
+/** A package as the project has it: installed or locked, or else declared. */
 export function releaseIn(packages: Packages, name: string): Release {
-  const installed = packages.installedRelease(name);
+  const resolved = packages.resolvedRelease(name);
   // A tag, a path or a catalog may stand for any version.
-  const range = validRange(installed ?? packages.declared(name) ?? "*") ?? "*";
+  const range = validRange(resolved ?? packages.declared(name) ?? "*") ?? "*";
   const peers = Object.entries({
     ...knownPeers(name, range),
     ...packages.peersOf(name),

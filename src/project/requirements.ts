@@ -51,8 +51,8 @@ export function isTooOld(
   packages: Packages,
   { name, least }: Requirement,
 ): boolean {
-  const installed = packages.installedRelease(name);
-  if (installed) return lt(installed, least);
+  const resolved = packages.resolvedRelease(name);
+  if (resolved) return lt(resolved, least);
   const range = validRange(packages.declared(name) ?? "*");
   return (
     range !== null &&
@@ -67,13 +67,13 @@ export function missingOf(
 ): Requirement[] {
   // What shipped code imports must be declared, even if it happens to be hoisted.
   const missing = needs.filter(({ name, isDev }) =>
-    isDev ? !packages.has(name) : packages.declared(name) === undefined,
+    isDev ? !packages.has(name) : !packages.mayImport(name),
   );
   return missing.map((need) => {
-    const installed = packages.installed(need.name);
-    if (!installed || validRange(installed) === null) return need;
+    const current = packages.resolved(need.name) ?? packages.version(need.name);
+    if (!current || validRange(current) === null) return need;
     const otherRanges = [need.range, ...(need.otherRanges ?? [])];
-    return { ...need, range: `^${installed}`, otherRanges };
+    return { ...need, range: `^${current}`, otherRanges };
   });
 }
 

@@ -61,7 +61,7 @@ async function assertRoom(
   const { picked, upgrades } = pickVersions(packages, missing, needs);
   const upgrade = upgrades.find(({ name, range, isDev }) => {
     const declared =
-      validRange(packages.declared(name)) ?? packages.installed(name);
+      validRange(packages.declared(name)) ?? packages.resolved(name);
     return !isDev && !intersects(range, declared ?? "*");
   });
   if (!upgrade) return;
@@ -75,7 +75,7 @@ async function assertRoom(
 }
 
 function found({ packages }: Project, name: string): string {
-  return `${name} ${packages.installed(name) ?? packages.declared(name)}`;
+  return `${name} ${packages.resolved(name) ?? packages.declared(name)}`;
 }
 
 /** Notes on what may have to be upgraded, though that is not certain enough to refuse. */
@@ -95,10 +95,10 @@ export async function mayBeTooOld(
     ({ name }) =>
       `${found(project, name)} does not fit the peer ranges of what the tool needs. Upgrade it if the install fails.`,
   );
-  // Before an install only the range is known, and the lockfile may pin its low end.
+  // With no install and no lockfile that we can read, only the range is known.
   const unsure = needs.filter(
     ({ name, least }) =>
-      !packages.installed(name) && lt(packages.version(name) ?? least, least),
+      !packages.resolved(name) && lt(packages.version(name) ?? least, least),
   );
   if (unsure.length === 0) return notes;
   const versions = unsure

@@ -97,6 +97,30 @@ describe("the framework", () => {
   });
 });
 
+describe("a package of a workspace, whose root has zod and the framework", () => {
+  function installsWith(files) {
+    const repo = projectWith(
+      { zod: "^3.25.0", ai: "^5.0.60" },
+      { zod: ["3.25.76"] },
+    );
+    repo.write("app/package.json", { type: "module" });
+    for (const [file, text] of Object.entries(files)) repo.write(file, text);
+    return addTo({ root: repo.path("app") }, "ai-sdk");
+  }
+
+  it("declares them itself under pnpm", async () => {
+    const { installs } = await installsWith({
+      "pnpm-workspace.yaml": "packages: [app]\n",
+    });
+    expect(installs[0]).toEqual(["pnpm", "add", "zod@^3.25.76", "ai@^5.0.60"]);
+  });
+
+  it("shares them under npm", async () => {
+    const { installs } = await installsWith({});
+    expect(installs.join()).not.toMatch(/zod|ai@/);
+  });
+});
+
 describe("zod", () => {
   const peer = (zod) => [{ other: "*" }, { other: ["1.0.0", { zod }] }];
 
