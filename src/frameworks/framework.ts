@@ -7,6 +7,8 @@ export interface FrameworkPackage extends Requirement {
   adapter: string;
   /** Stands in for its manifest until it is installed. */
   peers?: PeerRanges;
+  /** The packages that are built on it, each with the versions that are. */
+  broughtBy?: Record<string, string>;
   /** The template of a first server, for a framework that is one. */
   serverTemplate?: string;
 }

@@ -25,6 +25,7 @@ export const MCP: Framework<"mcp"> = {
       name: "@modelcontextprotocol/server",
       least: "2.0.0",
       range: "^2.6.0",
+      broughtBy: { "mcp-handler": ">=2.0.0" },
       adapter: "mcp.v2.ts",
       serverTemplate: "server.mcp-v2.ts",
     },
@@ -33,6 +34,12 @@ export const MCP: Framework<"mcp"> = {
       least: "1.24.0",
       range: "^1.32.0",
       peers: { ">=1.24.0": { zod: "^3.25.0 || ^4.0.0" } },
+      broughtBy: {
+        "mcp-handler": "<2.0.0",
+        "@vercel/mcp-adapter": "*",
+        // Later releases take both SDKs.
+        agents: "<0.20.0",
+      },
       adapter: "mcp.v1.ts",
       serverTemplate: "server.mcp-v1.ts",
     },

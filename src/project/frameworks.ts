@@ -1,22 +1,45 @@
+import intersects from "semver/ranges/intersects.js";
 import type { Framework, FrameworkPackage } from "../frameworks/framework.js";
 import { FRAMEWORKS } from "../frameworks/index.js";
 import type { Packages } from "./packages.js";
 
-/** The framework's package that code imports, or else that the project has. */
+const NEWEST = ">=9999.0.0";
+
+/** The framework's package that code imports, itself or through another; else that the project has. */
 export function packageOf(
   framework: Framework,
   packages: Packages,
   importedAs?: string,
 ): FrameworkPackage | undefined {
   const choices = framework.packages;
-  return (
-    choices.find(
-      ({ name }) => importedAs === name || importedAs?.startsWith(`${name}/`),
-    ) ??
+  const isImported = (name: string): boolean =>
+    `${importedAs}/`.startsWith(`${name}/`);
+  const chosen =
+    choices.find(({ name }) => isImported(name)) ??
+    choices.find((each) => hostsOf(each, packages).some(isImported)) ??
     choices.find(({ name }) => packages.declared(name) !== undefined) ??
+    choices.find((each) => hostsOf(each, packages).length > 0) ??
     choices.find(({ name }) => packages.has(name)) ??
-    choices[0]
-  );
+    choices[0];
+  if (!chosen || hostsOf(chosen, packages).length === 0) return chosen;
+  // A host may pin its version, and a second copy would have other types.
+  return {
+    ...chosen,
+    range: packages.resolved(chosen.name) ?? `^${chosen.least}`,
+  };
+}
+
+/** The project's dependencies that bring this package. */
+function hostsOf(
+  { broughtBy = {} }: FrameworkPackage,
+  packages: Packages,
+): string[] {
+  return Object.entries(broughtBy).flatMap(([name, versions]) => {
+    if (packages.declared(name) === undefined) return [];
+    // A tag, such as `latest`, stands for the newest.
+    const version = packages.version(name) ?? NEWEST;
+    return intersects(version, versions) ? name : [];
+  });
 }
 
 /** The frameworks that `package.json` names: a hint, where no code shows one. */

@@ -71,7 +71,8 @@ export function missingOf(
   );
   return missing.map((need) => {
     const current = packages.resolved(need.name) ?? packages.version(need.name);
-    if (!current || validRange(current) === null) return need;
+    if (!current || current === need.range || validRange(current) === null)
+      return need;
     const otherRanges = [need.range, ...(need.otherRanges ?? [])];
     return { ...need, range: `^${current}`, otherRanges };
   });

@@ -121,6 +121,44 @@ describe("a package of a workspace, whose root has zod and the framework", () =>
   });
 });
 
+describe("the MCP SDK that another package brings", () => {
+  const [V1, V2] = ["sdk", "server"].map(
+    (each) => `@modelcontextprotocol/${each}`,
+  );
+  const route = (host) =>
+    `import { createMcpHandler } from "${host}";\ncreateMcpHandler((server) => {\n  server.registerTool("a", {}, f);\n});\n`;
+
+  it.each([
+    [{ "mcp-handler": "^1.0.0" }, V1],
+    [{ "mcp-handler": "^1.0.0", [V2]: "^2.6.0" }, V1],
+    [{ "mcp-handler": "^2.0.0", [V1]: "^1.30.0" }, V2],
+    [{ "mcp-handler": "latest" }, V2],
+    [{ "@vercel/mcp-adapter": "latest" }, V1],
+  ])("beside %j is %s", async (declared, sdk) => {
+    const project = projectWith(declared);
+    project.write("src/route.ts", route(Object.keys(declared)[0]));
+    expect((await addTo(project, "mcp")).installs.join()).toContain(`${sdk}@`);
+    expect(project.read("src/tools/agent-tool/mcp.ts")).toContain(`"${sdk}`);
+  });
+
+  it("is declared at the very version that came with it", async () => {
+    const project = projectWith(
+      { agents: "^0.5.0" },
+      { agents: ["0.5.1"], [V1]: ["1.26.0"] },
+    );
+    expect(await installsIn(project, "mcp")).toContain(`${V1}@1.26.0`);
+  });
+
+  it("fits the peer range that the lockfile records", async () => {
+    const project = projectWith({ "mcp-handler": "^1.0.0" });
+    project.write(
+      "pnpm-lock.yaml",
+      `importers:\n  .:\n    dependencies:\n      mcp-handler: { version: 1.1.0 }\npackages:\n  mcp-handler@1.1.0:\n    peerDependencies: { "${V1}": 1.26.0 }\n`,
+    );
+    expect(await installsIn(project, "mcp")).toContain(`${V1}@1.26.0`);
+  });
+});
+
 describe("zod", () => {
   const peer = (zod) => [{ other: "*" }, { other: ["1.0.0", { zod }] }];
 

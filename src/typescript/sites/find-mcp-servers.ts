@@ -31,6 +31,8 @@ export interface ServerScope {
   /** What the server is called there. */
   server: string;
   declaration: Node | undefined;
+  /** The module that makes the server, where the project's code does not. */
+  host: string | undefined;
   registrations: Registration[];
 }
 
@@ -85,15 +87,8 @@ export class ServerTrace {
     ) {
       return !Node.isFunctionTypeNode(type) && !Node.isTypeLiteral(type);
     }
-    if (Node.isParameterDeclaration(declaration)) {
-      const handler = declaration
-        .getParent()
-        .getParentIfKind(SyntaxKind.CallExpression);
-      return (
-        !!handler &&
-        trace.external(handler.getExpression())?.name === "createMcpHandler"
-      );
-    }
+    if (Node.isParameterDeclaration(declaration))
+      return this.#hostOf(declaration) !== undefined;
     const value = trace.value(node);
     if (Node.isNewExpression(value))
       return this.#isServerClass(value.getExpression());
@@ -105,6 +100,20 @@ export class ServerTrace {
       isFunction(factory) &&
       returnsOf(factory).some((each) => this.#isServer(each, hops + 1))
     );
+  }
+
+  /** The module whose `createMcpHandler` fills this parameter. */
+  #hostOf(declaration: Node | undefined): string | undefined {
+    const handler = declaration
+      ?.asKind(SyntaxKind.Parameter)
+      ?.getParent()
+      .getParentIfKind(SyntaxKind.CallExpression);
+    const external =
+      handler &&
+      sourcesOf(this.#project).trace.external(handler.getExpression());
+    return external?.name === "createMcpHandler"
+      ? external.specifier
+      : undefined;
   }
 
   #visit(call: CallExpression): void {
@@ -174,7 +183,8 @@ export class ServerTrace {
         each.declaration === declaration,
     );
     if (!scope) {
-      scope = { node, server: name, declaration, registrations: [] };
+      const host = this.#hostOf(declaration);
+      scope = { node, server: name, declaration, host, registrations: [] };
       this.scopes.push(scope);
     }
     if (!scope.registrations.some(({ call }) => call === registration.call))

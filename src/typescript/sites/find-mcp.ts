@@ -54,13 +54,14 @@ export function findMcpSites(
     sitesOf(project, scope).map((site) => ({
       ...site,
       isCandidate: candidates.has(scope),
+      importedAs: scope.host ?? importedAs,
     })),
   );
   const empty =
     sites.length > 0 || hasDispatcher
       ? []
       : constructions.map((each) => emptyServer(each, untraced[0]));
-  return [...sites, ...empty].map((site) => ({ ...site, importedAs }));
+  return [...sites, ...empty.map((site) => ({ ...site, importedAs }))];
 }
 
 /** A scope that only hands the server to `registerTools` stands for that function. */
