@@ -170,6 +170,21 @@ export function POST() {
     shows: /findTrain,\n {4}toLangChain\(railGetFareTool\),\n {4}\/\/ Slow/,
   },
 
+  "the list that a factory is given, not the factory's fallback": {
+    files: {
+      "src/graph.ts": `import { tool, type StructuredToolInterface } from "@langchain/core/tools";
+import { ToolNode } from "@langchain/langgraph/prebuilt";
+import { z } from "zod";
+const make = (tools?: StructuredToolInterface[]) => new ToolNode(tools ?? []);
+export const railTools = [
+  ${lcTool("find_train")},
+];
+export const node = make(railTools);
+`,
+    },
+    adds: { "src/graph.ts": ["toLangChain(railGetFareTool),"] },
+  },
+
   "one list written twice, for bindTools and ToolNode": {
     files: {
       "src/graph.ts": `import { tool } from "@langchain/core/tools";
@@ -453,6 +468,25 @@ export const REFUSED = {
     /gathers its tools at run time/,
     { "src/tools.ts": "export const tools = loadAll();\n" },
   ],
+  ...Object.fromEntries(
+    [
+      "(tools) => new ToolNode(tools ?? [])",
+      "(tools) => new ToolNode(tools || [find])",
+      "(tools) => new ToolNode(tools?.length ? tools : [find])",
+      "(on) => new ToolNode(on ? load() : [])",
+      "(tools = [find]) => new ToolNode(tools)",
+      "(tools = usualTools) => new ToolNode(tools);\nexport const usualTools = [tool(f, {})]",
+      "(tools) => new ToolNode(tools ?? usualTools);\nexport const usualTools = [tool(f, {})]",
+    ].map((make) => [
+      `a fallback: ${make}`,
+      [
+        /gathers its tools at run time/,
+        {
+          "src/graph.ts": `import { tool } from "@langchain/core/tools";\nimport { ToolNode } from "@langchain/langgraph/prebuilt";\nexport const make = ${make};\n`,
+        },
+      ],
+    ]),
+  ),
   "definitions with a handler map": [
     /only describes tools/,
     {

@@ -59,7 +59,7 @@ export function chooseSite(
       `Cannot register the tool: ${obstacles.slice(0, 3).join("\n")}`,
       canTeach
         ? `To go its way, ${teach}.\nOr ${byHand()}`
-        : `To go on, ${byHand()}`,
+        : `If a list of yours ends up there, name it with --register-in file#name.\nOr ${byHand()}`,
     );
   }
   if (target.sites.length > 1) {

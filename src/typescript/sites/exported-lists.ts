@@ -3,6 +3,7 @@ import type { Project } from "../../project/project.js";
 import { sourcesOf } from "../modules/sources.js";
 import { isFunction, lastName, valueOf } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
+import { isOnlyFallback } from "./fallbacks.js";
 import { isOpen, listSites } from "./list-site.js";
 import type { FoundSite } from "./site.js";
 
@@ -18,7 +19,7 @@ export function exportedLists(
   return exportsOf(file).flatMap(({ name, value }) => {
     const resolved = trace.value(value);
     if (isFunction(resolved) || isScalar(resolved)) return [];
-    return listSites(project, value, name, wrapper).filter((site) => {
+    const sites = listSites(project, value, name, wrapper).filter((site) => {
       const members = site.siblings.map((member) =>
         trace.value(valueOf(member)),
       );
@@ -35,6 +36,7 @@ export function exportedLists(
           (isOpen(site) || /tool/i.test(name + pathOf(file))))
       );
     });
+    return sites.length > 0 && isOnlyFallback(project, value) ? [] : sites;
   });
 }
 

@@ -14,6 +14,7 @@ import {
   valueOf,
 } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
+import { isFallback } from "./fallbacks.js";
 
 /** The literals that an expression gets its members from. */
 export interface Trail {
@@ -23,6 +24,7 @@ export interface Trail {
 }
 
 const CONVERTS = /^(Object\.(freeze|values|entries|fromEntries)|Array\.from)$/;
+const NOTHING = /^(undefined|null)$/;
 const PASSES_ON = /^(filter|map|flatMap|flat|concat|slice|sort|toSorted)$/;
 
 /** Follows names, imports, branches, factories and spreads down to the leaf lists. */
@@ -39,20 +41,19 @@ export function trailOf(project: Project, start: Node): Trail {
     if (assigned.length > 0) {
       const values = assigned.filter((each) => !followed.has(each));
       for (const each of values) followed.add(each);
-      return filled(values.flatMap(follow));
+      return either(values);
     }
     const value = trace.value(node);
     if (seen.has(value)) return [];
     seen.add(value);
     if (isList(value)) return leavesOf(value);
-    if (isFunction(value)) return filled(returnsOf(value).flatMap(follow));
-    if (Node.isConditionalExpression(value)) {
-      return filled(
-        [value.getWhenTrue(), value.getWhenFalse()].flatMap(follow),
-      );
+    if (isFunction(value)) return either(returnsOf(value));
+    if (Node.isConditionalExpression(value))
+      return either([value.getWhenTrue(), value.getWhenFalse()]);
+    if (Node.isBinaryExpression(value)) {
+      const isGuard = value.getOperatorToken().getText() === "&&";
+      return either([...(isGuard ? [] : [value.getLeft()]), value.getRight()]);
     }
-    if (Node.isBinaryExpression(value))
-      return filled([value.getLeft(), value.getRight()].flatMap(follow));
     if (
       Node.isNewExpression(value) &&
       lastName(value.getExpression()) === "Set"
@@ -60,6 +61,17 @@ export function trailOf(project: Project, start: Node): Trail {
       return value.getArguments().flatMap(follow);
     }
     return Node.isCallExpression(value) ? throughCall(value) : [];
+  }
+
+  /** Of a choice between tools and none, only the branch with tools. */
+  function either(branches: Node[]): List[] {
+    const found = branches
+      .filter((each) => !isFallback(each) && !NOTHING.test(each.getText()))
+      .map(follow);
+    const some = found.flat().filter((list) => membersOf(list).length > 0);
+    if (some.length > 0) return some;
+    // Beside tools that source does not show, an empty list only stands in for them.
+    return found.some((lists) => lists.length === 0) ? [] : found.flat();
   }
 
   function throughCall(call: CallExpression): List[] {
@@ -125,12 +137,6 @@ function assignmentsTo(declaration: Node | undefined): Node[] {
   return later.length > 0
     ? [declaration.getInitializer() ?? [], later].flat()
     : [];
-}
-
-/** Of a choice between tools and none, only the branch with tools. */
-function filled(lists: List[]): List[] {
-  const some = lists.filter((list) => membersOf(list).length > 0);
-  return some.length > 0 ? some : lists;
 }
 
 /** What `list.push(…)`, `Object.assign(list, …)` and `list.x = …` add to a literal. */
