@@ -69,7 +69,7 @@ export function chooseSite(
         `Tools are registered in ${target.sites.length} places.`,
         ...obstacles.slice(0, 3),
       ].join("\n"),
-      `${choices(open)}\nOr ${byHand()}`,
+      `${choices(project, open)}\nOr ${byHand()}`,
     );
   }
   if (site.customWrapper && !hasEntry) {

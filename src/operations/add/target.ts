@@ -4,13 +4,16 @@ import type {
 } from "../../frameworks/framework.js";
 import { DEFAULT_FRAMEWORK, FRAMEWORKS } from "../../frameworks/index.js";
 import type { PlacementOptions } from "../../importers/flags/options.js";
+import { inventoryOf } from "../../inventory/inventory.js";
 import { CONFIG_FILE, splitAddress } from "../../project/config.js";
 import { fileFromFlag } from "../../project/flag-paths.js";
 import { declaredFrameworks, packageOf } from "../../project/frameworks.js";
 import { isWorkspaceRoot, type Project } from "../../project/project.js";
 import { sourcesOf } from "../../typescript/modules/sources.js";
 import { findSites, namedLists } from "../../typescript/sites/find.js";
+import { siblingNames } from "../../typescript/sites/sibling-names.js";
 import { addressOf, type Site } from "../../typescript/sites/site.js";
+import { isSpread } from "../../typescript/syntax/nodes.js";
 import { assertParses } from "../../typescript/syntax/parse.js";
 import { invalid, refused } from "../../util/errors.js";
 import { shellWord } from "../../util/text.js";
@@ -131,7 +134,7 @@ function sitesAt(
     "no_registry",
     `${source} names ${address}, but ${exists ? "no tool registry was found there" : "there is no such file"}.`,
     others.length > 0
-      ? choices(others)
+      ? choices(project, others)
       : "Name the file that lists the tools with --register-in, or pass --no-register.",
   );
 }
@@ -161,6 +164,27 @@ function assertNothingHidden(
   );
 }
 
-export function choices(sites: readonly Site[]): string {
-  return `Pick one:${sites.map((site) => `\n  --register-in ${shellWord(addressOf(site))}`).join("")}`;
+/** Registries with how many tools each holds, the fullest first. */
+export function rankSites(
+  project: Project,
+  sites: readonly Site[],
+): { site: Site; count: number }[] {
+  const { outlines } = inventoryOf(project);
+  // One entry may bring many tools, and another a tool whose name is not in source.
+  const countAt = (site: Site): number =>
+    Math.max(
+      siblingNames(project, site, outlines).size,
+      site.siblings.filter((each) => !isSpread(each)).length,
+    );
+  return sites
+    .map((site) => ({ site, count: countAt(site) }))
+    .sort((a, b) => b.count - a.count);
+}
+
+export function choices(project: Project, sites: readonly Site[]): string {
+  const lines = rankSites(project, sites).map(
+    ({ site, count }) =>
+      `\n  --register-in ${shellWord(addressOf(site))}  # ${count} ${count === 1 ? "tool" : "tools"}`,
+  );
+  return `Pick one:${lines.join("")}`;
 }

@@ -112,6 +112,23 @@ it.each(Object.entries(REFUSED))(
   },
 );
 
+it.each([{}, { registerIn: "src/chat.ts#none" }])(
+  "offers the fullest registry first, given %j",
+  async (options) => {
+    const project = makeProject({
+      "src/chat.ts": `import { generateText } from "ai";
+const more = { c, d };
+const guest = { a };
+const staff = { b, ...more };
+generateText({ tools: guest });
+generateText({ tools: staff });\n`,
+    });
+    expect((await addTo(project, "rail_get_fare", options)).hint).toMatch(
+      /^Pick one:\n.*#staff"? {2}# 3 tools\n.*#guest"? {2}# 1 tool$/m,
+    );
+  },
+);
+
 it("never pre-approves a destructive tool", async () => {
   const project = makeProject(
     SHAPES["Claude Agent SDK, whose allowedTools is left alone"].files,
