@@ -115,6 +115,37 @@ export const porter = new Agent({
     adds: { "src/agent.ts": ["tools: [toOpenAIAgents(railGetFareTool)],"] },
   },
 
+  "tools pushed onto an agent": {
+    files: {
+      "src/agent.ts": `import { Agent, run, tool } from "@openai/agents";
+import { z } from "zod";
+const porter = new Agent({ name: "Porter" });
+porter.tools.push(${oaTool("find_train")});
+if (process.argv[2]) porter.tools.push(${oaTool("book_seat")});
+await run(porter, "hi");
+porter.tools.push(${oaTool("show_map")});
+`,
+    },
+    adds: {
+      "src/agent.ts": ["porter.tools.push(toOpenAIAgents(railGetFareTool));"],
+    },
+    shows: /"find_train".*\nporter\.tools\.push\(toOpenAIAgents/,
+  },
+
+  "tools pushed onto an empty array": {
+    files: {
+      "src/agent.ts": `import { Agent, tool, type Tool } from "@openai/agents";
+import { z } from "zod";
+export function build() {
+  const kit: Tool[] = [];
+  kit.push(${oaTool("find_train")});
+  return new Agent({ name: "Porter", tools: kit });
+}
+`,
+    },
+    adds: { "src/agent.ts": ["kit.push(toOpenAIAgents(railGetFareTool));"] },
+  },
+
   "name table, computed keys and an allowlist": {
     options: { allowIn: ["src/policy.ts:2"] },
     unflagged: "hidden_by_gate",
@@ -491,6 +522,18 @@ export const REFUSED = {
     /only describes tools/,
     {
       "src/tools.ts": `export const toolList = [{ name: "a", description: "d", parameters: {} }];\n`,
+    },
+  ],
+  "definitions that are pushed": [
+    /only describes tools/,
+    {
+      "src/tools.ts": `export const tools = [];\ntools.push({ name: "a", description: "d", parameters: {} });\n`,
+    },
+  ],
+  "tools that only a loop pushes": [
+    /gathers its tools at run time/,
+    {
+      "src/tools.ts": `export const tools = [];\nfor (const each of load()) tools.push(each);\n`,
     },
   ],
   "a class list": [

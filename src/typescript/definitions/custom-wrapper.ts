@@ -27,9 +27,10 @@ export function customWrapperOf(
   project: Project,
   list: List,
   isNative: boolean,
+  entries = membersOf(list),
 ): CustomWrapper | undefined {
   const { trace } = sourcesOf(project);
-  const values = membersOf(list)
+  const values = entries
     .filter((member) => !isSpread(member))
     .map((member) => trace.value(valueOf(member)));
   const keysOf = (node: Node): string[] =>

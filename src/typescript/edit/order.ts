@@ -21,6 +21,8 @@ export function positionsOf<T extends Item>(
     key === undefined ? [] : [{ key: fold(key), index }],
   );
   const isSorted =
+    // Entries that are all known by one wrapper's name show no order.
+    new Set(known.map(({ key }) => key)).size >= Math.min(2, leastSorted) &&
     known.length >= leastSorted &&
     known.every(({ key }, at) => key >= (known[at - 1]?.key ?? ""));
   if (!isSorted) return new Map([[keys.length, [...items]]]);
@@ -61,7 +63,7 @@ export function sortKeyOf(entry: Node): string | undefined {
     ];
   const wrapsTool =
     ADAPTER_FUNCTIONS.includes(callee) ||
-    /^(to[A-Z]\w+|register(Tool)?|tool)$/.test(callee);
+    /^(to[A-Z]\w+|register(Tool)?|tool|push)$/.test(callee);
   return wrapsTool
     ? tool && sortKeyOf(tool)
     : callee.replace(/^(register|add)(?=[A-Z])/, "");

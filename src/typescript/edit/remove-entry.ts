@@ -73,7 +73,9 @@ function wrapped(node: Node): Node {
   if (!Node.isCallExpression(holder)) return node;
   // `pair(aTool, bTool)` serves another tool too.
   const others = holder.getArguments().filter((each) => unwrap(each) !== node);
-  const isShared = others.some((each) => /.Tool$/.test(lastName(each) ?? ""));
+  const isShared =
+    (others.length > 0 && lastName(holder.getExpression()) === "push") ||
+    others.some((each) => /.Tool$/.test(lastName(each) ?? ""));
   return isShared || others.length === holder.getArguments().length
     ? node
     : wrapped(holder);

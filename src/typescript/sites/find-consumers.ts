@@ -1,6 +1,12 @@
-import { Node, type SourceFile, SyntaxKind } from "ts-morph";
+import {
+  type CallExpression,
+  Node,
+  type SourceFile,
+  SyntaxKind,
+} from "ts-morph";
 import type { Consumers, Framework } from "../../frameworks/framework.js";
 import type { Project } from "../../project/project.js";
+import { append } from "../../util/collections.js";
 import { sourcesOf } from "../modules/sources.js";
 import {
   declaredName,
@@ -18,6 +24,7 @@ import {
 } from "../syntax/nodes.js";
 import { exportedLists } from "./exported-lists.js";
 import { byTier, isOpen, listSites } from "./list-site.js";
+import { pushedTo, pushSite } from "./pushes.js";
 import type { FoundSite } from "./site.js";
 
 type ConsumerSpec = Consumers & Pick<Framework, "modules" | "listCalls">;
@@ -37,12 +44,22 @@ export function findConsumedLists(
   const files = sourcesOf(project).matching(
     new RegExp(`\\b(${names.join("|")})\\b`),
   );
-  const consumed = files
-    .flatMap(invocationsIn)
-    .flatMap((call) => sitesOf(project, spec, wrapper, call));
+  const pushes = pushesByAgent(project);
+  const consumed = files.flatMap(invocationsIn).flatMap((call) => {
+    const own = sitesOf(project, spec, wrapper, call);
+    // An agent that starts with no tools may be given them afterwards.
+    const isBare =
+      own.length > 0 &&
+      own.every((site) => isOpen(site) && site.siblings.length === 0);
+    const pushed = (isBare ? (pushes.get(call) ?? []) : []).flatMap(
+      (calls) => pushSite(calls, own[0]?.names[0] ?? "tools", wrapper) ?? [],
+    );
+    return pushed.length > 0 ? pushed : own;
+  });
   const traced = withMirroredLists(
     consumed.filter(
-      (site) => site.place.kind === "list" && !site.place.creates,
+      ({ place }) =>
+        place.kind === "run" || (place.kind === "list" && !place.creates),
     ),
   );
   const blocked = consumed.filter((site) => !isOpen(site));
@@ -65,6 +82,22 @@ export function findConsumedLists(
       Node.isArrayLiteralExpression(place.list) === (spec.shape === "array") ||
       traced.length > 0,
   );
+}
+
+/** The `agent.tools.push(…)` calls, by the call that made the agent, then by file. */
+function pushesByAgent(project: Project): Map<Node, CallExpression[][]> {
+  const sources = sourcesOf(project);
+  const byAgent = new Map<Node, CallExpression[][]>();
+  for (const file of sources.matching(/\.tools\s*\.push\(/)) {
+    const inFile = new Map<Node, CallExpression[]>();
+    for (const call of descendantsOf(file, SyntaxKind.CallExpression)) {
+      const array = pushedTo(call);
+      if (Node.isPropertyAccessExpression(array) && array.getName() === "tools")
+        append(inFile, sources.trace.value(array.getExpression()), call);
+    }
+    for (const [agent, calls] of inFile) append(byAgent, agent, calls);
+  }
+  return byAgent;
 }
 
 /** `bindTools([a, b])` and `new ToolNode([a, b])` are one registry written twice. */

@@ -3,6 +3,7 @@ import type { Project } from "../../project/project.js";
 import { customWrapperOf } from "../definitions/custom-wrapper.js";
 import { enclosingName, membersOf } from "../syntax/nodes.js";
 import { trailOf } from "./lists.js";
+import { pushSite } from "./pushes.js";
 import type { FoundSite } from "./site.js";
 
 /** The sites behind an expression that holds tools: its leaf lists, or why there are none. */
@@ -12,8 +13,20 @@ export function listSites(
   name: string,
   wrapper: string | undefined,
 ): FoundSite[] {
-  const { lists, filters } = trailOf(project, value);
+  const { lists, filters, pushes } = trailOf(project, value);
   if (lists.length === 0) {
+    const pushed = [...pushes].flatMap(([list, calls]) => {
+      const site = pushSite(calls, enclosingName(list) ?? name, wrapper);
+      if (!site) return [];
+      const customWrapper = customWrapperOf(
+        project,
+        list,
+        wrapper !== undefined,
+        site.siblings,
+      );
+      return { ...site, customWrapper, gates: filters };
+    });
+    if (pushed.length > 0) return pushed;
     const reason =
       "gathers its tools at run time, so there is no list to add to";
     return [

@@ -15,12 +15,15 @@ import {
 } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { isFallback } from "./fallbacks.js";
+import { pushedTo } from "./pushes.js";
 
 /** The literals that an expression gets its members from. */
 export interface Trail {
   lists: List[];
   /** The predicates of each `.filter(…)` on the way. */
   filters: Node[];
+  /** The literals on the way that start empty, each with the calls that push onto it. */
+  pushes: Map<List, CallExpression[]>;
 }
 
 const CONVERTS = /^(Object\.(freeze|values|entries|fromEntries)|Array\.from)$/;
@@ -31,6 +34,7 @@ const PASSES_ON = /^(filter|map|flatMap|flat|concat|slice|sort|toSorted)$/;
 export function trailOf(project: Project, start: Node): Trail {
   const { trace } = sourcesOf(project);
   const filters: Node[] = [];
+  const pushes: Trail["pushes"] = new Map();
   const seen = new Set<Node>();
   const followed = new Set<Node>();
 
@@ -93,6 +97,12 @@ export function trailOf(project: Project, start: Node): Trail {
     if (members.length === 0) {
       // An empty literal that is filled later is a decoy for what fills it.
       const fillers = fillersOf(list);
+      const calls = fillers
+        .flatMap(
+          (each) => each.getParentIfKind(SyntaxKind.CallExpression) ?? [],
+        )
+        .filter(pushedTo);
+      if (calls.length > 0) pushes.set(list, [...new Set(calls)]);
       return fillers.length > 0
         ? fillers.flatMap((each) =>
             isSpread(each) || Node.isObjectLiteralExpression(list)
@@ -115,7 +125,7 @@ export function trailOf(project: Project, start: Node): Trail {
     return leaves.length > 0 ? leaves : [list];
   }
 
-  return { lists: follow(start), filters };
+  return { lists: follow(start), filters, pushes };
 }
 
 /** Every value of a `let` that is assigned again. */
