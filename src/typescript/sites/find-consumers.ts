@@ -1,12 +1,7 @@
-import {
-  type CallExpression,
-  Node,
-  type SourceFile,
-  SyntaxKind,
-} from "ts-morph";
+import { Node, type SourceFile, SyntaxKind } from "ts-morph";
 import type { Consumers, Framework } from "../../frameworks/framework.js";
 import type { Project } from "../../project/project.js";
-import { append } from "../../util/collections.js";
+import { once } from "../../util/collections.js";
 import { sourcesOf } from "../modules/sources.js";
 import {
   declaredName,
@@ -24,7 +19,7 @@ import {
 } from "../syntax/nodes.js";
 import { exportedLists } from "./exported-lists.js";
 import { byTier, isOpen, listSites } from "./list-site.js";
-import { pushedTo, pushSite } from "./pushes.js";
+import { pushesByAgent, pushSite } from "./pushes.js";
 import type { FoundSite } from "./site.js";
 
 type ConsumerSpec = Consumers & Pick<Framework, "modules" | "listCalls">;
@@ -44,14 +39,14 @@ export function findConsumedLists(
   const files = sourcesOf(project).matching(
     new RegExp(`\\b(${names.join("|")})\\b`),
   );
-  const pushes = pushesByAgent(project);
+  const pushes = once(() => pushesByAgent(project));
   const consumed = files.flatMap(invocationsIn).flatMap((call) => {
     const own = sitesOf(project, spec, wrapper, call);
     // An agent that starts with no tools may be given them afterwards.
     const isBare =
       own.length > 0 &&
       own.every((site) => isOpen(site) && site.siblings.length === 0);
-    const pushed = (isBare ? (pushes.get(call) ?? []) : []).flatMap(
+    const pushed = (isBare ? (pushes().get(call) ?? []) : []).flatMap(
       (calls) => pushSite(calls, own[0]?.names[0] ?? "tools", wrapper) ?? [],
     );
     return pushed.length > 0 ? pushed : own;
@@ -82,22 +77,6 @@ export function findConsumedLists(
       Node.isArrayLiteralExpression(place.list) === (spec.shape === "array") ||
       traced.length > 0,
   );
-}
-
-/** The `agent.tools.push(…)` calls, by the call that made the agent, then by file. */
-function pushesByAgent(project: Project): Map<Node, CallExpression[][]> {
-  const sources = sourcesOf(project);
-  const byAgent = new Map<Node, CallExpression[][]>();
-  for (const file of sources.matching(/\.tools\s*\.push\(/)) {
-    const inFile = new Map<Node, CallExpression[]>();
-    for (const call of descendantsOf(file, SyntaxKind.CallExpression)) {
-      const array = pushedTo(call);
-      if (Node.isPropertyAccessExpression(array) && array.getName() === "tools")
-        append(inFile, sources.trace.value(array.getExpression()), call);
-    }
-    for (const [agent, calls] of inFile) append(byAgent, agent, calls);
-  }
-  return byAgent;
 }
 
 /** `bindTools([a, b])` and `new ToolNode([a, b])` are one registry written twice. */
