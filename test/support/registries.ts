@@ -36,8 +36,8 @@ export const reply = (terse: boolean) =>
     },
     adds: {
       "src/chat.ts": [
-        '"rail_get_fare",',
-        "rail_get_fare: toAiSdk(railGetFareTool),",
+        '"railGetFare",',
+        "railGetFare: toAiSdk(railGetFareTool),",
       ],
     },
   },
@@ -130,6 +130,26 @@ porter.tools.push(${oaTool("show_map")});
       "src/agent.ts": ["porter.tools.push(toOpenAIAgents(railGetFareTool));"],
     },
     shows: /"find_train".*\nporter\.tools\.push\(toOpenAIAgents/,
+  },
+
+  "tools pushed by a function that is handed the agent": {
+    files: {
+      "src/agent.ts": `import { Agent, tool, type Tool } from "@openai/agents";
+import { z } from "zod";
+function give(agent: Agent, one: Tool) {
+  agent.tools.push(one);
+}
+function equip(target: Agent) {
+  target.tools.push(${oaTool("find_train")});
+}
+const porter = new Agent({ name: "Porter" });
+equip(porter);
+give(porter, ${oaTool("book_seat")});
+`,
+    },
+    adds: {
+      "src/agent.ts": ["target.tools.push(toOpenAIAgents(railGetFareTool));"],
+    },
   },
 
   "tools pushed onto an empty array": {

@@ -152,7 +152,7 @@ export function checkRecordKeys({ guarded, uses }: Inventory): Finding[] {
     if (name === undefined) return [];
     // Two entries of one tool cannot both bear its name.
     return recordEntriesOf(uses, tool)
-      .filter(({ key, isRepeated }) => key !== name && !isRepeated)
+      .filter(({ isOwnName, isRepeated }) => !isOwnName && !isRepeated)
       .map(({ key, at }) =>
         report(toolKey, {
           ...at,

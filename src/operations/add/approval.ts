@@ -35,7 +35,8 @@ export function assertApprovalApplies(
     );
   if (
     approval !== "ask" &&
-    project.config.entry?.includes("arguments") === false
+    project.config.entry?.includes("arguments") === false &&
+    /approval: *["']([\w-]+)/.exec(project.config.entry)?.[1] !== approval
   )
     throw refuse(
       `has no place in the "entry" of ${CONFIG_FILE}`,
@@ -81,7 +82,9 @@ export function whoApproves(
   const { entry } = project.config;
   const isByHand =
     (!isWrapped && target.package !== undefined) ||
-    entry?.includes("arguments") === false;
+    (entry?.includes("arguments") === false &&
+      // Our adapter, given no word on approval, does as it usually does.
+      (!entry.includes(`${framework.wrapper}(`) || /approv/.test(entry)));
   const lacksRequest =
     place.kind === "dispatch" &&
     options.approval !== "host" &&

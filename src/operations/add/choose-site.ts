@@ -17,6 +17,7 @@ import {
   runtimePath,
   wiringAt,
 } from "./add-context.js";
+import { likeSiblings } from "./like-siblings.js";
 import { choices } from "./target.js";
 
 /** Why our entry cannot go to a site, if it cannot. */
@@ -107,7 +108,8 @@ export function byHandLines(
   const wrappers = site
     ? slotsOf(site).flatMap(({ wrapper }) => wrapper ?? [])
     : usualWrappers;
-  const entries = tools.flatMap((tool) => {
+  const alike = site && likeSiblings(addContext, site, tools);
+  const entries = (alike?.tools ?? tools).flatMap((tool) => {
     if (site)
       return slotsOf(site).map((slot) =>
         entryCode(wiringAt(addContext, site), slot, tool),
@@ -127,5 +129,6 @@ export function byHandLines(
     ...entries,
   ];
   const paths = near ? ` (paths are as from ${near.at.file})` : "";
-  return `add these lines yourself${paths}:\n${indent(lines.join("\n"), "  ")}`;
+  const wrap = alike?.doubt ? ", and wrap the tool as its siblings are" : "";
+  return `add these lines yourself${paths}${wrap}:\n${indent(lines.join("\n"), "  ")}`;
 }

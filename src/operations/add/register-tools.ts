@@ -18,8 +18,9 @@ import { formatCode } from "../../typescript/style/format.js";
 import { refused } from "../../util/errors.js";
 import { adapterModule, type AddContext, wiringAt } from "./add-context.js";
 import { assertSameApproval, whoApproves } from "./approval.js";
-import { chooseSite } from "./choose-site.js";
+import { byHandLines, chooseSite } from "./choose-site.js";
 import { gateEdits } from "./gates.js";
+import { likeSiblings } from "./like-siblings.js";
 import { createRegistry } from "./new-registry.js";
 
 /** Registers the tools that are not yet, and returns the registry's address. */
@@ -41,12 +42,25 @@ export async function registerTools(
     ? await createRegistry(addContext)
     : chooseSite(addContext, tools);
   const names = siblingNames(project, site, existing);
-  const taken = tools.find(({ name }) => names.has(name));
+  const {
+    tools: entries,
+    notes: alike,
+    doubt,
+  } = likeSiblings(addContext, site, tools);
+  const taken = [...tools, ...entries].find(({ name }) => names.has(name));
   if (taken) {
     throw refused(
       "tool_exists",
       `The registry that starts at ${addressOfLine(site.at)} already registers a tool named ${taken.name}.`,
       "Choose another name, or remove that entry first.",
+    );
+  }
+
+  if (doubt) {
+    throw refused(
+      "own_wrapper",
+      doubt.message,
+      `${doubt.hint}\nOr pass --no-register, then ${byHandLines(addContext, tools)}`,
     );
   }
 
@@ -61,12 +75,12 @@ export async function registerTools(
   const { table } = wiring;
   const edits = [
     ...((await table?.add(
-      tools.map(({ name }) => name),
+      entries.map(({ name }) => name),
       style,
     )) ?? []),
-    ...(await registrationEdits(project, wiring, tools, style)),
+    ...(await registrationEdits(project, wiring, entries, style)),
   ];
-  const gates = await gateEdits(addContext, site, tools, names, table);
+  const gates = await gateEdits(addContext, site, entries, names, table);
   applyEdits(project, [...edits, ...gates.edits]);
   if (isNew) {
     const file = site.at.file;
@@ -81,6 +95,7 @@ export async function registerTools(
     notes: [
       ...leftOff,
       ...notes,
+      ...alike,
       ...gates.notes,
       ...whoApproves(addContext, site, tools, isWrapped),
     ],

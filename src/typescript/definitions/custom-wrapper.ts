@@ -3,6 +3,7 @@ import type { Project } from "../../project/project.js";
 import { isRuntimeFile } from "../../project/stamp.js";
 import { typesOf } from "../mentions/gate-dependencies.js";
 import { sourcesOf } from "../modules/sources.js";
+import { layersOf } from "../sites/layers.js";
 import type { CustomWrapper } from "../sites/site.js";
 import {
   descendantsOf,
@@ -46,7 +47,15 @@ export function customWrapperOf(
       fits: false,
     };
   }
-  const makers = new Set(values.map((value) => makerOf(project, value)));
+  // A call around a finished tool is no maker: our entry is given it too.
+  const unwrapped = (value: Node): Node => {
+    const found = layersOf(project, value);
+    const isWrapped = found?.layers.length && found.isBare !== isNative;
+    return isWrapped ? (found.maker ?? found.core) : value;
+  };
+  const makers = new Set(
+    values.map((value) => makerOf(project, unwrapped(value))),
+  );
   const [maker] = makers;
   if (maker && makers.size === 1 && (values.length > 1 || !isNative)) {
     return {

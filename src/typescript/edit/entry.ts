@@ -13,6 +13,41 @@ export interface Registrant {
   isReadOnly: boolean;
   isDestructive: boolean | null;
   description?: string;
+  /** By the kind of slot: a low-level server may list a tool bare, and call it wrapped. */
+  wrapping?: { list?: Wrapping; run?: Wrapping };
+}
+
+/** The repo's own calls around our tool, and around what the adapter makes of it. Innermost first, with `HOLES`. */
+export interface Wrapping {
+  inner: string[];
+  outer: string[];
+}
+
+export const HOLES = {
+  tool: "$tool$",
+  name: "$name$",
+  identifier: "$identifier$",
+};
+
+export function wrapParts(
+  parts: EntryParts,
+  { identifier }: Registrant,
+  { inner, outer }: Wrapping = { inner: [], outer: [] },
+): EntryParts {
+  const wrap = (patterns: string[], code: string): string =>
+    patterns.reduce(
+      (held, pattern) =>
+        pattern
+          .replaceAll(HOLES.name, () => parts.name)
+          .replaceAll(HOLES.identifier, () => identifier)
+          .replace(HOLES.tool, () => held),
+      code,
+    );
+  return {
+    ...parts,
+    identifier: wrap(inner, parts.identifier),
+    around: (adapted) => wrap(outer, adapted),
+  };
 }
 
 /** What the user chose for new entries. */
@@ -69,9 +104,10 @@ export function listEntry(
   wrapper: string | undefined,
   isRecord: boolean,
 ): string {
-  const value = wrapper
+  const adapted = wrapper
     ? `${wrapper}(${toolArguments(parts)})`
     : parts.identifier;
+  const value = parts.around?.(adapted) ?? adapted;
   // The key is the name that the model sees, so it is never a shorthand.
   const key = parts.name.startsWith('"')
     ? propertyKey(parts.name.slice(1, -1))

@@ -18,6 +18,7 @@ import {
   entryPartsOf,
   listEntry,
   type Registrant,
+  wrapParts,
 } from "./entry.js";
 import { insertEntries, styleAt } from "./insert-entries.js";
 import { type Import, insertImports } from "./insert-imports.js";
@@ -82,7 +83,8 @@ export function entryCode(
   tool: Registrant,
 ): string {
   const own = entryPartsOf(tool, choices, slot.wrapper !== undefined);
-  const parts = { ...own, name: table?.reference(tool.name) ?? own.name };
+  const name = table?.reference(tool.name) ?? own.name;
+  const parts = wrapParts({ ...own, name }, tool, tool.wrapping?.[slot.kind]);
   if (slot.kind === "run") return custom?.(parts, slot) ?? slot.write(parts);
   // A low-level server's listing only describes the tool.
   if (site.place.kind === "dispatch")

@@ -8,6 +8,7 @@ import { readersOf } from "../modules/references.js";
 import { specifier } from "../style/specifier.js";
 import { pathOf } from "../syntax/parse.js";
 import { declarationOf } from "../syntax/scope.js";
+import { camelKeysOf } from "./record-keys.js";
 import { removeName } from "./remove-name.js";
 import type { Cure } from "./stale-import.js";
 
@@ -42,11 +43,12 @@ export function mendImports(
   });
   const drops = cures.filter((cure) => cure.kind === "drop");
   const toRemove = drops.flatMap((cure) => cure.toRemove);
+  const gone = drops
+    .flatMap(({ names }) => names)
+    .flatMap((name) => [name, ...camelKeysOf(toRemove, name)]);
   applyEdits(project, [...moves, ...removalOf(toRemove)]);
   const registries = [...new Set(toRemove.map(pathOf))];
-  return drops
-    .flatMap(({ names }) => names)
-    .flatMap((name) => removeName({ project, registries }, name));
+  return gone.flatMap((name) => removeName({ project, registries }, name));
 }
 
 /** Imports an export by its new name; under the old one where other code may depend on that. */

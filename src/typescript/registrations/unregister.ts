@@ -17,6 +17,7 @@ import { keyOf } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { namesIn } from "../syntax/scope.js";
 import { lineOf } from "../syntax/span.js";
+import { camelKeysOf } from "./record-keys.js";
 import { removeName } from "./remove-name.js";
 import type { ToolUses } from "./uses.js";
 
@@ -44,13 +45,17 @@ export async function unregister(
 
   const tidy = await tidyFor(project, tool);
   const registries = [...new Set(entries.map(pathOf))];
+  const names =
+    tool.name === undefined
+      ? []
+      : [tool.name, ...camelKeysOf(entries, tool.name)];
   applyEdits(project, [
     ...removalOf([...toRemove, ...addedOptions(project, toRemove)], tidy),
     ...dropRequestParameter(entries),
   ]);
-  return tool.name === undefined
-    ? []
-    : removeName({ project, tidy, registries }, tool.name, fileOf(tool));
+  return names.flatMap((name) =>
+    removeName({ project, tidy, registries }, name, fileOf(tool)),
+  );
 }
 
 /** A `tools` option that is left empty, and that git shows was not there before. */

@@ -164,12 +164,14 @@ function runIn(
   const own = requestParameterOf(handler);
   const pair = (key: string, value: string): string =>
     key === value ? key : `${key}: ${value}`;
-  const call = ({ identifier, options, takesRequest }: EntryParts): string => {
+  const call = (parts: EntryParts): string => {
+    const { identifier, options, takesRequest } = parts;
     const request =
       takesRequest && own
         ? [...(isInScope ? [pair("server", server)] : []), pair("extra", own)]
         : [...(isInScope ? [`conversation: ${server}`] : []), ...perCall];
-    return `return callMcpTool(${identifier}, ${input}, { ${[...options, ...request].join(", ")} });`;
+    const adapted = `callMcpTool(${identifier}, ${input}, { ${[...options, ...request].join(", ")} })`;
+    return `return ${parts.around?.(adapted) ?? adapted};`;
   };
   const common = {
     kind: "run",

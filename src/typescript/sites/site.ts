@@ -13,6 +13,8 @@ export interface EntryParts {
   options: string[];
   /** Whether a low-level entry is given the request, so that it can ask should the tool ever be destructive. */
   takesRequest: boolean;
+  /** Puts the repo's own calls around the adapter's. */
+  around?: (adapted: string) => string;
 }
 
 /** An array or record of tools. */

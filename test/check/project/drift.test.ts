@@ -101,6 +101,7 @@ describe("a record's key", () => {
     "go({ tools: { weather, price: toAiSdk(t) } });",
     "export default { price: toMastra(t.with({}), {}) };",
     "const price = toAiSdk(t); go({ tools: { price } });",
+    "go({ tools: { get_a, get_b, stockGetPrice: toAiSdk(t) } });",
   ])("differs from the name in: %s", async (code) => {
     expect(await (await withAgent(code)).check()).toMatchObject({
       ok: true,
@@ -116,6 +117,7 @@ describe("a record's key", () => {
 
   it.each([
     "go({ tools: { stock_get_price: toAiSdk(t) } });",
+    "go({ tools: { getWeather, stockGetPrice: toAiSdk(t) } });",
     "go({ tools: { [t.name]: toAiSdk(t) } });",
     "go({ tools: { price: toLangChain(t) } });",
     'go({ label: "Price", it: toAiSdk(t) });',
