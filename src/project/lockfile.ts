@@ -2,6 +2,7 @@ import { join, posix } from "node:path";
 import type { Draft } from "../files/draft.js";
 import { foldersUp } from "../files/folders.js";
 import { toProjectPath } from "../files/paths.js";
+import { orNothing } from "../util/errors.js";
 import { isRecord, parseJsonObject } from "../util/json.js";
 import { loadLibrary } from "../util/load-library.js";
 
@@ -22,29 +23,37 @@ interface Query {
 interface Format {
   file: string;
   manager: string;
-  parse(text: string, path: string): unknown;
+  parser(): (text: string, path: string) => unknown;
   find(lock: unknown, query: Query): Locked | undefined;
 }
 
 const FORMATS: Format[] = [
-  { file: "bun.lock", manager: "bun", parse: parseJsonObject, find: inBun },
+  {
+    file: "bun.lock",
+    manager: "bun",
+    parser: () => parseJsonObject,
+    find: inBun,
+  },
   {
     file: "pnpm-lock.yaml",
     manager: "pnpm",
-    // A first document may lock pnpm itself.
-    parse: (text) => loadLibrary("js-yaml").loadAll(text).at(-1),
+    parser() {
+      const { loadAll } = loadLibrary("js-yaml");
+      // A first document may lock pnpm itself.
+      return (text) => loadAll(text).at(-1);
+    },
     find: inPnpm,
   },
   {
     file: "yarn.lock",
     manager: "yarn",
-    parse: (text) => loadLibrary("@yarnpkg/parsers").parseSyml(text),
+    parser: () => loadLibrary("@yarnpkg/parsers").parseSyml,
     find: inYarn,
   },
   ...["npm-shrinkwrap.json", "package-lock.json"].map((file) => ({
     file,
     manager: "npm",
-    parse: parseJsonObject,
+    parser: () => parseJsonObject,
     find: inNpm,
   })),
 ];
@@ -82,13 +91,13 @@ export function readLockfile(
 let last: { text: string; lock: unknown } | undefined;
 
 function parsed(format: Format, text: string, path: string): unknown {
-  try {
-    if (last?.text !== text) last = { text, lock: format.parse(text, path) };
-    return last.lock;
-  } catch {
-    // One in mid-merge tells nothing. The ranges then decide, and `add` notes any doubt.
-    return undefined;
+  if (last?.text !== text) {
+    const parse = format.parser();
+    // One in mid-merge tells nothing, and Yarn's parser has no error class to say so.
+    // The ranges then decide, and `add` notes any doubt.
+    last = { text, lock: orNothing(() => parse(text, path), Error) };
   }
+  return last.lock;
 }
 
 function at(value: unknown, ...keys: string[]): unknown {

@@ -111,15 +111,18 @@ describe("before an install", () => {
     expect(zodIn(root)).toBe("3.25.76");
   });
 
-  it("a lockfile in mid-merge leaves a note of doubt", async () => {
-    const project = clone(
-      { zod: "^3.23.0" },
-      { "package-lock.json": "{\n<<<<<<< HEAD\n" },
-    );
-    expect((await addTo(project, "rail_get_fare")).notes).toContain(
-      "package.json allows older",
-    );
-  });
+  it.each(["package-lock.json", "pnpm-lock.yaml", "yarn.lock"])(
+    "a %s in mid-merge leaves a note of doubt",
+    async (file) => {
+      const project = clone(
+        { zod: "^3.23.0" },
+        { [file]: `${file}: {\n<<<<<<< HEAD\n` },
+      );
+      expect((await addTo(project, "rail_get_fare")).notes).toContain(
+        "package.json allows older",
+      );
+    },
+  );
 
   it.each(["pnpm", "Yarn 1"])(
     "the packed CLI brings its parser for %s",
