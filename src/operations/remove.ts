@@ -152,9 +152,12 @@ function testsOf(
 
 /** Names the prompts, docs and data that git tracks and that, as drafted, still hold the name. */
 function otherMentions({ root, draft }: Project, name: string): string[] {
-  return trackedWith(root, name)
-    .filter(
-      (path) => !isTypeScript(path) && namePattern(name).test(draft.text(path)),
-    )
-    .map((path) => `${path} still mentions ${name}.`);
+  return [...new Set([name, CASES.camel(name)])].flatMap((spelt) =>
+    trackedWith(root, spelt)
+      .filter(
+        (path) =>
+          !isTypeScript(path) && namePattern(spelt).test(draft.text(path)),
+      )
+      .map((path) => `${path} still mentions ${spelt}.`),
+  );
 }

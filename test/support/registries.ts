@@ -36,8 +36,8 @@ export const reply = (terse: boolean) =>
     },
     adds: {
       "src/chat.ts": [
-        '"rail_get_fare",',
-        "rail_get_fare: toAiSdk(railGetFareTool),",
+        '"railGetFare",',
+        "railGetFare: toAiSdk(railGetFareTool),",
       ],
     },
   },
@@ -115,6 +115,57 @@ export const porter = new Agent({
     adds: { "src/agent.ts": ["tools: [toOpenAIAgents(railGetFareTool)],"] },
   },
 
+  "tools pushed onto an agent": {
+    files: {
+      "src/agent.ts": `import { Agent, run, tool } from "@openai/agents";
+import { z } from "zod";
+const porter = new Agent({ name: "Porter" });
+porter.tools.push(${oaTool("find_train")});
+if (process.argv[2]) porter.tools.push(${oaTool("book_seat")});
+await run(porter, "hi");
+porter.tools.push(${oaTool("show_map")});
+`,
+    },
+    adds: {
+      "src/agent.ts": ["porter.tools.push(toOpenAIAgents(railGetFareTool));"],
+    },
+    shows: /"find_train".*\nporter\.tools\.push\(toOpenAIAgents/,
+  },
+
+  "tools pushed by a function that is handed the agent": {
+    files: {
+      "src/agent.ts": `import { Agent, tool, type Tool } from "@openai/agents";
+import { z } from "zod";
+function give(agent: Agent, one: Tool) {
+  agent.tools.push(one);
+}
+function equip(target: Agent) {
+  target.tools.push(${oaTool("find_train")});
+}
+const porter = new Agent({ name: "Porter" });
+equip(porter);
+give(porter, ${oaTool("book_seat")});
+`,
+    },
+    adds: {
+      "src/agent.ts": ["target.tools.push(toOpenAIAgents(railGetFareTool));"],
+    },
+  },
+
+  "tools pushed onto an empty array": {
+    files: {
+      "src/agent.ts": `import { Agent, tool, type Tool } from "@openai/agents";
+import { z } from "zod";
+export function build() {
+  const kit: Tool[] = [];
+  kit.push(${oaTool("find_train")});
+  return new Agent({ name: "Porter", tools: kit });
+}
+`,
+    },
+    adds: { "src/agent.ts": ["kit.push(toOpenAIAgents(railGetFareTool));"] },
+  },
+
   "name table, computed keys and an allowlist": {
     options: { allowIn: ["src/policy.ts:2"] },
     unflagged: "hidden_by_gate",
@@ -168,6 +219,21 @@ export function POST() {
     },
     adds: { "src/route.ts": ["toLangChain(railGetFareTool),"] },
     shows: /findTrain,\n {4}toLangChain\(railGetFareTool\),\n {4}\/\/ Slow/,
+  },
+
+  "the list that a factory is given, not the factory's fallback": {
+    files: {
+      "src/graph.ts": `import { tool, type StructuredToolInterface } from "@langchain/core/tools";
+import { ToolNode } from "@langchain/langgraph/prebuilt";
+import { z } from "zod";
+const make = (tools?: StructuredToolInterface[]) => new ToolNode(tools ?? []);
+export const railTools = [
+  ${lcTool("find_train")},
+];
+export const node = make(railTools);
+`,
+    },
+    adds: { "src/graph.ts": ["toLangChain(railGetFareTool),"] },
   },
 
   "one list written twice, for bindTools and ToolNode": {
@@ -453,10 +519,41 @@ export const REFUSED = {
     /gathers its tools at run time/,
     { "src/tools.ts": "export const tools = loadAll();\n" },
   ],
+  ...Object.fromEntries(
+    [
+      "(tools) => new ToolNode(tools ?? [])",
+      "(tools) => new ToolNode(tools || [find])",
+      "(tools) => new ToolNode(tools?.length ? tools : [find])",
+      "(on) => new ToolNode(on ? load() : [])",
+      "(tools = [find]) => new ToolNode(tools)",
+      "(tools = usualTools) => new ToolNode(tools);\nexport const usualTools = [tool(f, {})]",
+      "(tools) => new ToolNode(tools ?? usualTools);\nexport const usualTools = [tool(f, {})]",
+    ].map((make) => [
+      `a fallback: ${make}`,
+      [
+        /gathers its tools at run time/,
+        {
+          "src/graph.ts": `import { tool } from "@langchain/core/tools";\nimport { ToolNode } from "@langchain/langgraph/prebuilt";\nexport const make = ${make};\n`,
+        },
+      ],
+    ]),
+  ),
   "definitions with a handler map": [
     /only describes tools/,
     {
       "src/tools.ts": `export const toolList = [{ name: "a", description: "d", parameters: {} }];\n`,
+    },
+  ],
+  "definitions that are pushed": [
+    /only describes tools/,
+    {
+      "src/tools.ts": `export const tools = [];\ntools.push({ name: "a", description: "d", parameters: {} });\n`,
+    },
+  ],
+  "tools that only a loop pushes": [
+    /gathers its tools at run time/,
+    {
+      "src/tools.ts": `export const tools = [];\nfor (const each of load()) tools.push(each);\n`,
     },
   ],
   "a class list": [

@@ -5,7 +5,7 @@ import { inventoryOf } from "../../inventory/inventory.js";
 import { addressOfLine } from "../../model/contract.js";
 import { CASES } from "../../model/name.js";
 import { obstacleAt } from "../../operations/add/choose-site.js";
-import { findTarget } from "../../operations/add/target.js";
+import { findTarget, rankSites } from "../../operations/add/target.js";
 import type { Project } from "../../project/project.js";
 import { findMentions } from "../../typescript/mentions/mentions.js";
 import { nameTableOf } from "../../typescript/mentions/name-table.js";
@@ -83,11 +83,11 @@ async function askSite(
     (sites.length === 1 || open.length === 0 ? problem : undefined) ??
       "Register it where?",
     [
-      ...open.map((site) => ({
+      ...rankSites(project, open).map(({ site, count }) => ({
         value: addressOf(site),
         hint: site.customWrapper
           ? "skips the repo's own wrapper"
-          : `${site.siblings.length} there now`,
+          : `${count} there now`,
       })),
       { value: "", label: "I will register it myself" },
     ],

@@ -7,6 +7,9 @@ import type { Project } from "../../project/project.js";
 import { importedFrameworks } from "../../typescript/definitions/reading.js";
 import { mergedOf } from "../../typescript/definitions/repo-tools.js";
 import { siblingNames } from "../../typescript/sites/sibling-names.js";
+import { addressOf } from "../../typescript/sites/site.js";
+import { handlerWrapperAt } from "../../typescript/sites/wrapping.js";
+import { lineOf } from "../../typescript/syntax/span.js";
 import { refused } from "../../util/errors.js";
 import { counted, shellWord } from "../../util/text.js";
 import type { AddContext } from "./add-context.js";
@@ -44,6 +47,19 @@ export function assertBesideSiblings({
       "Pass --form repo to write it as the repo does, or --no-register.",
     );
 
+  const [wrapper] = target.sites.flatMap(
+    (site) => handlerWrapperAt(project, site) ?? [],
+  );
+  if (
+    wrapper &&
+    target.sites.length === 1 &&
+    project.config.entry === undefined
+  )
+    throw refused(
+      "own_wrapper",
+      `Most handlers go through ${wrapper.getExpression().getText()}(), as at ${lineOf(wrapper)}, and a guarded tool's would not.`,
+      `Pass --form repo to keep it. To skip it knowingly, pass --register-in ${shellWord(target.sites.map(addressOf).join())}`,
+    );
   const tools = ownTools(project);
   const reached = new Set(
     target.sites.flatMap((site) => [...siblingNames(project, site, outlines)]),

@@ -1,6 +1,7 @@
 import { Node, type SourceFile, SyntaxKind } from "ts-morph";
 import type { Consumers, Framework } from "../../frameworks/framework.js";
 import type { Project } from "../../project/project.js";
+import { once } from "../../util/collections.js";
 import { sourcesOf } from "../modules/sources.js";
 import {
   declaredName,
@@ -18,6 +19,7 @@ import {
 } from "../syntax/nodes.js";
 import { exportedLists } from "./exported-lists.js";
 import { byTier, isOpen, listSites } from "./list-site.js";
+import { pushesByAgent, pushSite } from "./pushes.js";
 import type { FoundSite } from "./site.js";
 
 type ConsumerSpec = Consumers & Pick<Framework, "modules" | "listCalls">;
@@ -37,12 +39,22 @@ export function findConsumedLists(
   const files = sourcesOf(project).matching(
     new RegExp(`\\b(${names.join("|")})\\b`),
   );
-  const consumed = files
-    .flatMap(invocationsIn)
-    .flatMap((call) => sitesOf(project, spec, wrapper, call));
+  const pushes = once(() => pushesByAgent(project));
+  const consumed = files.flatMap(invocationsIn).flatMap((call) => {
+    const own = sitesOf(project, spec, wrapper, call);
+    // An agent that starts with no tools may be given them afterwards.
+    const isBare =
+      own.length > 0 &&
+      own.every((site) => isOpen(site) && site.siblings.length === 0);
+    const pushed = (isBare ? (pushes().get(call) ?? []) : []).flatMap(
+      (calls) => pushSite(calls, own[0]?.names[0] ?? "tools", wrapper) ?? [],
+    );
+    return pushed.length > 0 ? pushed : own;
+  });
   const traced = withMirroredLists(
     consumed.filter(
-      (site) => site.place.kind === "list" && !site.place.creates,
+      ({ place }) =>
+        place.kind === "run" || (place.kind === "list" && !place.creates),
     ),
   );
   const blocked = consumed.filter((site) => !isOpen(site));

@@ -14,21 +14,27 @@ import {
   valueOf,
 } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
+import { isFallback } from "./fallbacks.js";
+import { pushedTo } from "./pushes.js";
 
 /** The literals that an expression gets its members from. */
 export interface Trail {
   lists: List[];
   /** The predicates of each `.filter(…)` on the way. */
   filters: Node[];
+  /** The literals on the way that start empty, each with the calls that push onto it. */
+  pushes: Map<List, CallExpression[]>;
 }
 
 const CONVERTS = /^(Object\.(freeze|values|entries|fromEntries)|Array\.from)$/;
+const NOTHING = /^(undefined|null)$/;
 const PASSES_ON = /^(filter|map|flatMap|flat|concat|slice|sort|toSorted)$/;
 
 /** Follows names, imports, branches, factories and spreads down to the leaf lists. */
 export function trailOf(project: Project, start: Node): Trail {
   const { trace } = sourcesOf(project);
   const filters: Node[] = [];
+  const pushes: Trail["pushes"] = new Map();
   const seen = new Set<Node>();
   const followed = new Set<Node>();
 
@@ -39,20 +45,19 @@ export function trailOf(project: Project, start: Node): Trail {
     if (assigned.length > 0) {
       const values = assigned.filter((each) => !followed.has(each));
       for (const each of values) followed.add(each);
-      return filled(values.flatMap(follow));
+      return either(values);
     }
     const value = trace.value(node);
     if (seen.has(value)) return [];
     seen.add(value);
     if (isList(value)) return leavesOf(value);
-    if (isFunction(value)) return filled(returnsOf(value).flatMap(follow));
-    if (Node.isConditionalExpression(value)) {
-      return filled(
-        [value.getWhenTrue(), value.getWhenFalse()].flatMap(follow),
-      );
+    if (isFunction(value)) return either(returnsOf(value));
+    if (Node.isConditionalExpression(value))
+      return either([value.getWhenTrue(), value.getWhenFalse()]);
+    if (Node.isBinaryExpression(value)) {
+      const isGuard = value.getOperatorToken().getText() === "&&";
+      return either([...(isGuard ? [] : [value.getLeft()]), value.getRight()]);
     }
-    if (Node.isBinaryExpression(value))
-      return filled([value.getLeft(), value.getRight()].flatMap(follow));
     if (
       Node.isNewExpression(value) &&
       lastName(value.getExpression()) === "Set"
@@ -60,6 +65,17 @@ export function trailOf(project: Project, start: Node): Trail {
       return value.getArguments().flatMap(follow);
     }
     return Node.isCallExpression(value) ? throughCall(value) : [];
+  }
+
+  /** Of a choice between tools and none, only the branch with tools. */
+  function either(branches: Node[]): List[] {
+    const found = branches
+      .filter((each) => !isFallback(each) && !NOTHING.test(each.getText()))
+      .map(follow);
+    const some = found.flat().filter((list) => membersOf(list).length > 0);
+    if (some.length > 0) return some;
+    // Beside tools that source does not show, an empty list only stands in for them.
+    return found.some((lists) => lists.length === 0) ? [] : found.flat();
   }
 
   function throughCall(call: CallExpression): List[] {
@@ -81,6 +97,12 @@ export function trailOf(project: Project, start: Node): Trail {
     if (members.length === 0) {
       // An empty literal that is filled later is a decoy for what fills it.
       const fillers = fillersOf(list);
+      const calls = fillers
+        .flatMap(
+          (each) => each.getParentIfKind(SyntaxKind.CallExpression) ?? [],
+        )
+        .filter(pushedTo);
+      if (calls.length > 0) pushes.set(list, [...new Set(calls)]);
       return fillers.length > 0
         ? fillers.flatMap((each) =>
             isSpread(each) || Node.isObjectLiteralExpression(list)
@@ -103,7 +125,7 @@ export function trailOf(project: Project, start: Node): Trail {
     return leaves.length > 0 ? leaves : [list];
   }
 
-  return { lists: follow(start), filters };
+  return { lists: follow(start), filters, pushes };
 }
 
 /** Every value of a `let` that is assigned again. */
@@ -125,12 +147,6 @@ function assignmentsTo(declaration: Node | undefined): Node[] {
   return later.length > 0
     ? [declaration.getInitializer() ?? [], later].flat()
     : [];
-}
-
-/** Of a choice between tools and none, only the branch with tools. */
-function filled(lists: List[]): List[] {
-  const some = lists.filter((list) => membersOf(list).length > 0);
-  return some.length > 0 ? some : lists;
 }
 
 /** What `list.push(…)`, `Object.assign(list, …)` and `list.x = …` add to a literal. */
