@@ -17,9 +17,10 @@ import {
 } from "../../typescript/clone/authority.js";
 import { hasOwnSchema } from "../../typescript/clone/fill-schema.js";
 import { guardsOf, guardsOfClass } from "../../typescript/clone/guards.js";
+import { NOT_IMPLEMENTED } from "../../typescript/clone/stub-body.js";
 import type { Footprint } from "../../typescript/footprint/footprint.js";
 import type { Siblings } from "../../typescript/footprint/siblings.js";
-import { slotFor, slotsOf } from "../../typescript/footprint/slots.js";
+import { slotFor } from "../../typescript/footprint/slots.js";
 import { append } from "../../util/collections.js";
 import { invalid, refused } from "../../util/errors.js";
 import { counted, nearest, quote, shellWord } from "../../util/text.js";
@@ -78,7 +79,9 @@ export function candidatesFor(
         tool.registered !== false &&
         (framework === undefined || tool.framework === framework),
     )
-    .filter((tool) => registry === undefined || isThere(tool))
+    .filter(
+      (tool) => !tool.wrapsOther && (registry === undefined || isThere(tool)),
+    )
     .map((tool) => ({ tool, score: score(tool) }))
     .sort((a, b) => a.score - b.score)
     .map(({ tool }) => tool);
@@ -142,6 +145,12 @@ function named(
           (each) => each === registry || each?.startsWith(`${registry}#`),
         )),
   );
+  if (first.wrapsOther)
+    throw refused(
+      "cannot_follow",
+      `${first.name} only wraps a retriever or an agent, so a tool like it would do the same work.`,
+      "Name another tool with --like, or a list with --register-in.",
+    );
   const offered = fitting.filter(({ tool }) => tool.registered !== false);
   const [sibling, other] = offered;
   if (fitting.length === 0)
@@ -252,7 +261,9 @@ export function bestOf(tools: readonly Footprint[]): Footprint | undefined {
       tool.ownFiles.size === 0 &&
         near.filter((each) => each.ownFiles.size > 0).length * 2 > near.length,
     ) +
-    Number(slotsOf(tool).all.length === 0);
+    Number(
+      tool.pieces.some(({ node }) => node.getText().includes(NOT_IMPLEMENTED)),
+    );
   return near
     .map((tool) => ({ tool, flaws: flaws(tool) }))
     .sort((a, b) => a.flaws - b.flaws)[0]?.tool;
@@ -262,17 +273,19 @@ function disagreement(
   siblings: Siblings,
   open: Map<string, Map<string, Footprint[]>>,
 ): Error {
+  const shown = new Set<Footprint>();
   const lines = [...open].flatMap(([label, byValue]) =>
     [...byValue]
       .sort(([, a], [, b]) => b.length - a.length)
       .slice(0, MAX_SHOWN)
       .flatMap(([value, tools]) => {
         const tool = bestOf(tools);
-        if (!tool) return [];
+        if (!tool || (shown.has(tool) && !isSettable(label))) return [];
+        shown.add(tool);
         const isShared =
           siblings.all.filter(({ name }) => name === tool.name).length > 1;
         const like = `--like ${shellWord(tool.name)}${isShared ? ` --register-in ${shellWord(addressOfRegistry(tool, siblings) ?? fileOf(tool.tool))}` : ""}`;
-        const count = `${counted(tools.length, "such tool")}`;
+        const count = counted(tools.length, "tool");
         return isSettable(label)
           ? `--set ${shellWord(`${label}=${value}`)}  # ${count}, or ${like}`
           : `${like}  # ${label} ${value || "(none)"}, ${count}`;

@@ -135,12 +135,13 @@ function markdownRow(
       .replace(/\[([^\]]*)\]\([^)]*\)/g, "$1")
       .replace(wordPattern(from), () => name);
   if (!model.trimStart().startsWith("|")) {
-    const [, head = model, separator = " - ", rest = ""] =
-      /^(\s*\S+ \S+?)(?: \([^)]*\))?(:\s|\s[-–—]\s|\s|$)(.*)$/.exec(model) ??
-      [];
+    const [, head = model, aside = "", separator = " - ", rest = ""] =
+      /^(\s*\S+ \S+?)( \([^)]*\))?(:\s|\s[-–—]\s|\s|$)(.*)$/.exec(model) ?? [];
     return (
-      rename(head).replace(/\d+(?=\. )/, String(number)) +
-      (rest && separator + prose)
+      rename(aside.includes(from) ? head + aside : head).replace(
+        /\d+(?=\. )/,
+        String(number),
+      ) + (rest && separator + prose)
     );
   }
   const cells = model.split(/(?<!\\)\|/);

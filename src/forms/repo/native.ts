@@ -12,6 +12,8 @@ import {
 } from "../../typescript/clone/print-schema.js";
 import type { CloneReport } from "../../typescript/clone/request.js";
 import { notImplemented } from "../../typescript/clone/stub-body.js";
+import { styleAt } from "../../typescript/edit/insert-entries.js";
+import { insertImports } from "../../typescript/edit/insert-imports.js";
 import {
   dispatchEdit,
   entryEdits,
@@ -156,11 +158,18 @@ export async function writeNative(request: NativeRequest): Promise<void> {
     );
   if (list)
     applyEdits(project, [
-      ...(await importEdits(
-        list,
-        [[identifier, specifier(pathOf(list), file, style)]],
-        style,
-      )),
+      ...(isTyped && !isCommonJs
+        ? await insertImports(
+            project,
+            list.getSourceFile(),
+            [{ names: [identifier], file }],
+            styleAt(list, style),
+          )
+        : await importEdits(
+            list,
+            [[identifier, specifier(pathOf(list), file, style)]],
+            style,
+          )),
       ...edits,
     ]);
 }

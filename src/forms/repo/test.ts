@@ -44,7 +44,7 @@ export function renderRepoTest(
       ...(packages.length > 0 ? [""] : []),
       importOf(
         isDefault ? identifier : `{ ${identifier} }`,
-        specifier(file, toolFile, style),
+        specifier(file, toolFile, isCommonJs ? { importExtension: "" } : style),
       ),
     ],
     setUp,

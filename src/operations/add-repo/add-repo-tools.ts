@@ -9,7 +9,7 @@ import {
   labelOf,
   type RepoTool,
 } from "../../model/contract.js";
-import { caseOf, folded, nameAmong } from "../../model/renaming.js";
+import { caseOf, folded, nameAmong, titleOf } from "../../model/renaming.js";
 import { entriesOf } from "../../model/schema-nodes.js";
 import { type RepoToolEntry, summaryOf } from "../../model/summary.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
@@ -110,7 +110,12 @@ async function addOne(
       "Leave it out.",
     );
   const drafted = canFollow
-    ? await follow(siblings, spec, choices, options)
+    ? await follow(
+        siblings,
+        { spec, title: titleOf(asked.name) },
+        choices,
+        options,
+      )
     : await writeFirst(project, spec, choices.registry, options);
   const { sibling, report, style } = drafted;
   const { tool, notes } = readBack(project, spec, {
@@ -238,7 +243,7 @@ function safetyNotes(
     ? `${approvalSwitch} makes ${label} wait until your app approves each call.`
     : tool.isDestructive
       ? "nothing here asks before it runs. A client may, going by the hint."
-      : "nothing that this wrote asks before it runs.";
+      : "its form has no switch that asks before it runs. See that your app does.";
   return [
     isDeclared
       ? "Its safety flags are declared here, not enforced."

@@ -7,8 +7,9 @@ import {
 import { isGenerated, regenerateHint } from "../../project/generated.js";
 import type { Project } from "../../project/project.js";
 
-const DOCUMENT = /^((docs?|\.github)\/)?[^/]+\.(mdx?|ya?ml)$/;
-const HISTORY = /change|history|release|lock/i;
+// Plans, changelogs and workflows name tools too, and are no list of them.
+const DOCUMENT =
+  /^(docs?\/)?[^/]*(readme|tool|features|reference)[^/]*\.mdx?$|^(?!.*lock)[^/.][^/]*\.ya?ml$/i;
 
 /** The rows about a tool in each table or list that names most of a group of tools. */
 function listsNaming(
@@ -27,10 +28,7 @@ function listsNaming(
   return project.draft
     .list()
     .filter(
-      (path) =>
-        DOCUMENT.test(path) &&
-        !HISTORY.test(path) &&
-        project.draft.text(path).includes(name),
+      (path) => DOCUMENT.test(path) && project.draft.text(path).includes(name),
     )
     .map((path) => ({
       path,

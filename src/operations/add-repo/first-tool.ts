@@ -88,7 +88,12 @@ export async function writeFirst(
 
   const { framework, site, folder } = place;
   const [near] = site ? splitAddress(site.address) : [];
-  const layout = readLayout(project, undefined, folder ?? options.dir);
+  const node = site?.lists[0] ?? site?.host?.after;
+  const layout = readLayout(
+    project,
+    node && { node, siblings: [] },
+    folder ?? options.dir,
+  );
   const extension =
     near === undefined || isTypeScript(near) ? ".ts" : posix.extname(near);
   const isBare =

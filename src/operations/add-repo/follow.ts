@@ -7,11 +7,13 @@ import {
 import { teamTemplate } from "../../forms/repo/team-template.js";
 import type { FormOptions } from "../../importers/flags/options.js";
 import { addressOfLine, fileOf, type Span } from "../../model/contract.js";
-import type { ToolSpec } from "../../model/tool-spec.js";
 import type { Project } from "../../project/project.js";
 import { authorityOf, GATE, MAKER } from "../../typescript/clone/authority.js";
 import { Clone } from "../../typescript/clone/clone.js";
-import type { CloneReport } from "../../typescript/clone/request.js";
+import type {
+  CloneReport,
+  CloneRequest,
+} from "../../typescript/clone/request.js";
 import type { Footprint, Piece } from "../../typescript/footprint/footprint.js";
 import { mirrorsOf, registryOf } from "../../typescript/footprint/mirrors.js";
 import { pinEdits, pinsOf } from "../../typescript/footprint/pins.js";
@@ -44,7 +46,7 @@ export function styleBeside(project: Project, file: string): Promise<Style> {
 /** Drafts a tool as one of its siblings is written, in each place where that one is. */
 export async function follow(
   siblings: Siblings,
-  spec: ToolSpec,
+  { spec, title }: Pick<CloneRequest, "spec" | "title">,
   choices: SiblingChoices,
   options: FormOptions,
 ): Promise<Drafted> {
@@ -84,6 +86,7 @@ export async function follow(
     {
       ...template,
       spec,
+      title,
       sibling,
       siblings,
       set: choices.set,
@@ -129,8 +132,14 @@ export async function follow(
     ...(registers ? [] : followed.filter((piece) => !isOwn(piece))),
   ].map(({ node }) => spanOf(node));
   const places = clone.places;
+  // Where an allowlist stays as it is, so may the list that a test expects.
+  const isEverywhere = registers && allowed.chosen.length === allowlists.length;
+  const unpinned = [
+    ...pins.partial,
+    ...(isEverywhere ? [] : [...pins.entries, ...pins.counts].map(spanOf)),
+  ];
   await clone.write(
-    registers ? await pinEdits(pins, sibling.name, spec, style) : [],
+    isEverywhere ? await pinEdits(pins, sibling.name, spec, style) : [],
   );
 
   report.notes.unshift(
@@ -150,9 +159,9 @@ export async function follow(
           `${sibling.name} is also at ${listed(unfollowed, MAX_PLACES)}. ${registers ? "The new tool is not." : "To register the new tool, add it there."}`,
         ]
       : []),
-    ...(registers && pins.partial.length > 0
+    ...(registers && unpinned.length > 0
       ? [
-          `Tests list some tools by name, and may need this one: ${listed(pins.partial, MAX_PLACES)}.`,
+          `Tests list some tools by name, and may need this one: ${listed(unpinned, MAX_PLACES)}.`,
         ]
       : []),
     ...(report.hasStub

@@ -73,7 +73,18 @@ export function readBack(
       );
   }
   const asked = Object.keys(spec.inputSchema.properties ?? {});
-  const given = entriesOf(tool.inputSchema?.properties).map(([key]) => key);
+  const top = entriesOf(tool.inputSchema?.properties);
+  // Some registrations put every tool's parameters under one key.
+  const [[wrapper, inner] = []] = top.length === 1 ? top : [];
+  const isWrapped =
+    wrapper !== undefined &&
+    !asked.includes(wrapper) &&
+    entriesOf(sibling?.inputSchema?.properties).some(
+      ([key]) => key === wrapper,
+    );
+  const given = (isWrapped ? entriesOf(inner?.properties) : top).map(
+    ([key]) => key,
+  );
   const missing = asked.filter((key) => !given.includes(key));
   if (missing.length > 0)
     throw fail(`would lack the parameter ${missing.join(" and ")}`);

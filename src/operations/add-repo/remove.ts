@@ -11,6 +11,7 @@ import {
 import { folded } from "../../model/renaming.js";
 import { stemOf, subjectOf } from "../../project/files.js";
 import type { Project } from "../../project/project.js";
+import { NOT_IMPLEMENTED } from "../../typescript/clone/stub-body.js";
 import { applyEdits } from "../../typescript/edit/splice.js";
 import type { Footprint } from "../../typescript/footprint/footprint.js";
 import { pinsOf, unpinEdits } from "../../typescript/footprint/pins.js";
@@ -56,7 +57,7 @@ export async function removeRepoTool(
   const isStub = [
     ...files.map((path) => draft.text(path)),
     ...cut.map(({ text }) => text),
-  ].some((text) => text.includes(`${name} is not implemented yet.`));
+  ].some((text) => text.includes(`${name} ${NOT_IMPLEMENTED}`));
   const lf = (text = ""): string => text.replaceAll("\r\n", "\n");
   const unsaved =
     mayLoseWork || isStub

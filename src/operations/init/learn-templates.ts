@@ -42,7 +42,7 @@ export async function learnTemplates(
     );
     const style = await styleBeside(project, fileOf(sibling.tool));
     const text = await learnTemplate(
-      { spec, sibling, siblings, set, dir: undefined },
+      { spec, title: "", sibling, siblings, set, dir: undefined },
       peersOf(siblings, sibling, spec),
       style,
     );

@@ -1,5 +1,4 @@
 import { Node } from "ts-morph";
-import { CALLEES } from "../definitions/patterns.js";
 import type { Footprint } from "../footprint/footprint.js";
 import { mirrorsOf, registryOf } from "../footprint/mirrors.js";
 import { containerOf } from "../footprint/pieces.js";
@@ -9,6 +8,7 @@ import { keyPathOf } from "../mentions/mentions.js";
 import { enclosingName, isWithin } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { spanOf } from "../syntax/span.js";
+import { isFrameworkForm } from "./fill-contract.js";
 import { gatesOf } from "./guards.js";
 import {
   isAuthority,
@@ -57,11 +57,8 @@ export function authorityOf(
     ],
     [
       MAKER,
-      Node.isClassDeclaration(tool.definition) ||
-      !tool.tool.framework ||
-      isRepoMaker(tool)
-        ? slotsOf(tool).maker
-        : "",
+      // A framework's own calls, such as `tool` and `registerTool`, differ only in style.
+      isFrameworkForm(tool) ? "" : slotsOf(tool).maker,
     ],
     [GATE, [...gatesOf(tool)].join(" and ")],
     ...fields.map((slot): [string, string] => [
@@ -69,13 +66,6 @@ export function authorityOf(
       shownValue(tool, slot),
     ]),
   ]);
-}
-
-/** A framework's own calls, such as `tool` and `registerTool`, differ only in style. */
-function isRepoMaker(tool: Footprint): boolean {
-  return (
-    !CALLEES.has(slotsOf(tool).maker) || slotsOf(tool).maker === "defineTool"
-  );
 }
 
 export function hasValue(tool: Footprint, key: string, given: string): boolean {

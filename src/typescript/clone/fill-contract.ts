@@ -1,10 +1,10 @@
 import { Node, SyntaxKind } from "ts-morph";
-import { titleOf } from "../../model/renaming.js";
 import { hasFeature } from "../../project/frameworks.js";
 import { invalid, refused } from "../../util/errors.js";
 import { literal } from "../../util/literal.js";
 import type { Field } from "../definitions/fields.js";
 import { matchOf } from "../definitions/patterns.js";
+import { Footprint } from "../footprint/footprint.js";
 import { ownValue, type Slot, slotFor, slotsOf } from "../footprint/slots.js";
 import { declarationBehind } from "../modules/bindings.js";
 import {
@@ -23,7 +23,7 @@ import { notImplemented } from "./stub-body.js";
 /** Puts the new tool's description, schemas, flags and handler where the sibling has its own. */
 export function fillContract(cloning: Cloning): void {
   const { sibling, spec, printer } = cloning;
-  const title = spec.title ?? titleOf(spec.name);
+  const title = spec.title ?? cloning.title;
   for (const slot of slotsOf(sibling).all) {
     if (slot.field === "description")
       setValue(cloning, slot, literal(spec.description));
@@ -65,7 +65,7 @@ export function fillContract(cloning: Cloning): void {
   if (spec.title !== undefined && !slotFor(sibling, "title")) {
     if (
       !cloning.framework?.hints ||
-      !isFrameworkForm(cloning) ||
+      !isFrameworkForm(sibling) ||
       !Node.isObjectLiteralExpression(mainHolder(cloning)) ||
       cloning.framework.outputKey === undefined
     )
@@ -133,7 +133,7 @@ function fillOutput(cloning: Cloning): void {
   if (outputSchema) {
     const key =
       peers.map((tool) => slotFor(tool, "outputSchema")?.key).find(Boolean) ??
-      (isFrameworkForm(cloning) ? framework?.outputKey : undefined);
+      (isFrameworkForm(sibling) ? framework?.outputKey : undefined);
     if (key === undefined || isInvocation(mainHolder(cloning)))
       throw notInForm("--returns", cloning);
     return addField(
@@ -146,7 +146,7 @@ function fillOutput(cloning: Cloning): void {
   }
   if (!slot) return;
   const isRequired =
-    !isFrameworkForm(cloning) &&
+    !isFrameworkForm(sibling) &&
     !Node.isClassDeclaration(sibling.definition) &&
     peers.every((tool) => slotFor(tool, "outputSchema"));
   if (!isRequired) return printer.drop(slot.member);
@@ -183,7 +183,7 @@ function fillHints(cloning: Cloning): void {
 
   // The repo's own type may have no room for a hint that no sibling gives.
   const { hints } = framework ?? {};
-  const isOpen = hints !== undefined && isFrameworkForm(cloning);
+  const isOpen = hints !== undefined && isFrameworkForm(sibling);
   const models = flags.map(({ field }) =>
     peers.map((tool) => slotFor(tool, field)).find(Boolean),
   );
@@ -246,7 +246,7 @@ function fillApproval(cloning: Cloning): void {
   if (!approvalSwitch) return;
   const canAsk =
     slot ??
-    (isFrameworkForm(cloning) &&
+    (isFrameworkForm(sibling) &&
       hasFeature(sibling.project.packages, approvalSwitch));
   const asks =
     spec.isDestructive === true || (!spec.isReadOnly && slot !== undefined);
@@ -313,7 +313,7 @@ function mainHolder({ sibling }: Cloning): Node {
 }
 
 /** Whether the definition has the framework's own type, and not one of the repo's. */
-function isFrameworkForm({ sibling }: Cloning): boolean {
+export function isFrameworkForm(sibling: Footprint): boolean {
   const { project } = sibling;
   const { root } = slotsOf(sibling);
   if (Node.isSourceFile(root)) return true;

@@ -37,15 +37,16 @@ export function schemaNodeOf(tool: Footprint, value: Node): Node {
       : schemaNodeOf(tool, node.getExpression());
   const [first] = Node.isCallExpression(node) ? node.getArguments() : [];
   if (!first || !isObjectSchema(evaluate(tool, first))) return node;
-  const held = evaluate(tool, node);
-  const builds =
-    (isZod(held) && !/json/i.test(lastCallOf(held)?.name ?? "")) ||
-    lastCallOf(held)?.name === "Object";
+  const callee = Node.isCallExpression(node) ? node.getExpression() : node;
+  const method = Node.isPropertyAccessExpression(callee)
+    ? callee.getName()
+    : undefined;
+  const builds = method !== undefined && !/json/i.test(method);
   // In `z.object(shape)`, the handler may use the shape too.
   const isOwnShape =
     isName(unwrap(first)) &&
     !isName(ownValue(tool, first)) &&
-    lastCallOf(held)?.name === "object";
+    method === "object";
   return builds && !isOwnShape ? node : schemaNodeOf(tool, first);
 }
 

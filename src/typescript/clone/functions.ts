@@ -1,12 +1,11 @@
 import { Node, type ParameterDeclaration, SyntaxKind } from "ts-morph";
 import { isNamedAfter } from "../../model/renaming.js";
-import { entriesOf } from "../../model/schema-nodes.js";
 import { isTypeScript } from "../../project/files.js";
 import { propertyKey } from "../../util/literal.js";
 import { escapeRegExp } from "../../util/text.js";
 import { hasGapAbove } from "../edit/trivia.js";
 import { declaredBy } from "../footprint/pieces.js";
-import { slotsOf } from "../footprint/slots.js";
+import { parameterNames, slotsOf } from "../footprint/slots.js";
 import { declarationBehind } from "../modules/bindings.js";
 import {
   descendantsOf,
@@ -194,9 +193,7 @@ function annotationOf(
 }
 
 function isParameter({ sibling }: Cloning, name: string): boolean {
-  return entriesOf(sibling.tool.inputSchema?.properties).some(
-    ([key]) => key === name,
-  );
+  return parameterNames(sibling).includes(name);
 }
 
 /** Whether a type is that of the sibling's own result. */

@@ -1,6 +1,6 @@
 import { Node, SyntaxKind } from "ts-morph";
 import { words } from "../../model/name.js";
-import { folded, titleOf } from "../../model/renaming.js";
+import { folded } from "../../model/renaming.js";
 import { safetyClassOf } from "../../model/safety.js";
 import { mostCommon } from "../../util/collections.js";
 import { refused } from "../../util/errors.js";
@@ -218,9 +218,7 @@ function fillField(
       return setValue(
         cloning,
         slot,
-        literal(
-          isTitle ? (spec.title ?? titleOf(spec.name)) : spec.description,
-        ),
+        literal(isTitle ? (spec.title ?? cloning.title) : spec.description),
       );
     }
     const usual = others.find(

@@ -42,13 +42,7 @@ export class Renamer {
 
   word(text: string): string {
     const from = this.#sourceOf(text);
-    if (from !== undefined)
-      return renamed(
-        text,
-        from,
-        this.#name,
-        caseOf([this.#name]) === "snake" && text === from ? "snake" : "camel",
-      );
+    if (from !== undefined) return renamed(text, from, this.#name, "camel");
     return this.#clashing.has(text)
       ? CASES.camel(this.#name) + capitalize(text)
       : text;

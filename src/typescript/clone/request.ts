@@ -9,6 +9,8 @@ import type { Printer } from "./printer.js";
 export interface CloneRequest {
   /** Under the name that the model will see. */
   spec: ToolSpec;
+  /** For a field that shows it to people, where no `--title` is given. */
+  title: string;
   sibling: Footprint;
   siblings: Siblings;
   /** The values that `--set` gives to fields of the repo's own. */

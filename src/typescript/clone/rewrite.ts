@@ -1,10 +1,9 @@
 import { Node, SyntaxKind } from "ts-morph";
 import { folded } from "../../model/renaming.js";
-import { entriesOf } from "../../model/schema-nodes.js";
 import { literal, propertyKey } from "../../util/literal.js";
 import { usesOfName } from "../footprint/name-uses.js";
 import { declaredBy, isSharedBranch } from "../footprint/pieces.js";
-import { ownValue, slotsOf } from "../footprint/slots.js";
+import { ownValue, parameterNames, slotsOf } from "../footprint/slots.js";
 import { declarationBehind, heldBy, valueBehind } from "../modules/bindings.js";
 import { loadedBy } from "../modules/exports.js";
 import { referencesOf } from "../modules/references.js";
@@ -240,9 +239,7 @@ export class Rewriter {
       /\btypeof\b/.test(declaration.getText())
     )
       return undefined;
-    const parameters = entriesOf(sibling.tool.inputSchema?.properties).map(
-      ([key]) => key,
-    );
+    const parameters = parameterNames(sibling);
     const keys = descendantsOf(declaration, SyntaxKind.PropertySignature).map(
       (each) => each.getName(),
     );

@@ -1,9 +1,9 @@
 import { type CallExpression, Node, SyntaxKind } from "ts-morph";
 import { safetyClassOf } from "../../model/safety.js";
-import { entriesOf } from "../../model/schema-nodes.js";
 import { refused } from "../../util/errors.js";
 import { literal } from "../../util/literal.js";
 import { declaredBy } from "../footprint/pieces.js";
+import { parameterNames } from "../footprint/slots.js";
 import { declarationBehind, heldBy } from "../modules/bindings.js";
 import {
   descendantsOf,
@@ -26,21 +26,23 @@ import {
 } from "./guards.js";
 import type { Cloning } from "./request.js";
 
-const LOGGING = /\b(console|log\w*|debug|trace\w*|span|metrics?|checkpoint)\b/i;
+const LOGGING = /^(log|debug|trace|track|checkpoint)/i;
+
+export const NOT_IMPLEMENTED = "is not implemented yet.";
 
 export function notImplemented({
   spec,
   report,
 }: Pick<Cloning, "spec" | "report">): string {
   report.hasStub = true;
-  return `throw new Error(${literal(`${spec.name} is not implemented yet.`)});`;
+  return `throw new Error(${literal(`${spec.name} ${NOT_IMPLEMENTED}`)});`;
 }
 
 /** The sibling's parameters that the new tool lacks. */
 export function lostParameters({ sibling, spec }: Cloning): string[] {
-  return entriesOf(sibling.tool.inputSchema?.properties)
-    .map(([key]) => key)
-    .filter((key) => !Object.hasOwn(spec.inputSchema.properties ?? {}, key));
+  return parameterNames(sibling).filter(
+    (key) => !Object.hasOwn(spec.inputSchema.properties ?? {}, key),
+  );
 }
 
 /** A handler's statements with its guards kept and its work left out. `code` is a block's statements, or one expression. */
@@ -106,12 +108,12 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
       !/^(then|catch|map|forEach|filter|find|some|every|reduce)$/.test(
         label ?? "",
       );
-    const isCheck =
-      Node.isIfStatement(statement) ||
-      isWrapper ||
-      (Node.isExpressionStatement(statement) &&
-        statement !== statements.at(-1) &&
-        !LOGGING.test(call?.getExpression().getText() ?? ""));
+    // A method of some object is more likely part of the work.
+    const isPlainCall =
+      Node.isExpressionStatement(statement) &&
+      /^(this\.)?[\w$]+$/.test(call?.getExpression().getText() ?? "") &&
+      !LOGGING.test(label ?? "");
+    const isCheck = Node.isIfStatement(statement) || isWrapper || isPlainCall;
     const isGuard =
       label !== undefined && (isNamed || (isCommon && isLeading && isCheck));
     const parts =

@@ -87,6 +87,15 @@ export class Footprint {
     return [...this.#pieces.values()];
   }
 
+  /** Whether a framework makes it from something else, such as a retriever, and it has no handler of its own. */
+  get wrapsOther(): boolean {
+    const { readings } = mergedOf(this.tool);
+    return (
+      readings.some(({ defaultSchema }) => defaultSchema) &&
+      readings.every(({ fields }) => !fields.values.handler)
+    );
+  }
+
   /** The files that hold nothing else. */
   get ownFiles(): ReadonlySet<string> {
     this.#trace();
@@ -193,7 +202,12 @@ export class Footprint {
       node &&
       (Node.isIfStatement(node)
         ? isWithin(use, node.getThenStatement())
-        : passesOn(node, use) || declaredBy(node).length > 0) &&
+        : passesOn(
+            declaredBy(node).length > 0
+              ? (membersAround(use)[0] ?? node)
+              : node,
+            use,
+          )) &&
       declaredBy(node).every((each) => this.#isNamed(keyOf(each)));
     if (node && isOwn) this.#add({ node, role: "use", of });
     else this.strays.push(use);

@@ -130,7 +130,9 @@ export function mirrorsOf(tool: Footprint, siblings: Siblings): Mirrors {
       return false;
     // Where source cannot tell whether a tool is offered, any list of names may be what decides.
     const mayFilter =
-      tool.tool.registered === null && siblings.isListOfTools(container);
+      tool.tool.registered === null &&
+      siblings.isListOfTools(container) &&
+      !/Schema\b/.test(label);
     return (
       mayFilter || ALLOWS.test(label) || HOST_PREFIX.test(stringOf(node) ?? "")
     );

@@ -111,5 +111,5 @@ export function passesOn(piece: Node, use: Node): boolean {
       (Node.isBlock(parent) && isFunction(parent.getParent()));
     if (!isPlain || Node.isTemplateSpan(parent)) return false;
   }
-  return !Node.isIfStatement(piece) && !Node.isReturnStatement(piece);
+  return !Node.isIfStatement(piece);
 }

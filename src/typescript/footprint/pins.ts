@@ -76,12 +76,22 @@ export function pinsOf(tool: Footprint, siblings: Siblings): Pins {
   const inTests = [
     ...new Set(usesOfName(project, name, project.files.tests).flatMap(entryOf)),
   ];
-  const exact = inTests.filter((entry) =>
-    groups.some(
-      (group) =>
-        group.length > 1 &&
-        group.every((each) => namesIn(entry).includes(each)),
-    ),
+  // An assertion with more arguments than the name says more than that the tool is there.
+  const isBare = (entry: Node): boolean =>
+    descendantsOf(entry, SyntaxKind.CallExpression).every(
+      (call) => call.getArguments().length < 2,
+    ) &&
+    [entry, ...descendantsOf(entry, SyntaxKind.StringLiteral)].some(
+      (each) => stringOf(each) === name,
+    );
+  const exact = inTests.filter(
+    (entry) =>
+      isBare(entry) &&
+      groups.some(
+        (group) =>
+          group.length > 1 &&
+          group.every((each) => namesIn(entry).includes(each)),
+      ),
   );
   const inManifests = usesOfName(project, name, manifests)
     .flatMap(entryOf)
@@ -125,12 +135,7 @@ export function pinsOf(tool: Footprint, siblings: Siblings): Pins {
     ],
     counts,
     partial: inTests
-      .filter(
-        (entry) =>
-          !Node.isStatement(entry) &&
-          !exact.includes(entry) &&
-          namesIn(entry).length > 1,
-      )
+      .filter((entry) => !exact.includes(entry) && namesIn(entry).length > 1)
       .map(spanOf),
   };
 }

@@ -1,4 +1,5 @@
 import { Node, SyntaxKind } from "ts-morph";
+import { entriesOf } from "../../model/schema-nodes.js";
 import { remembered } from "../../util/collections.js";
 import {
   describesTool,
@@ -8,7 +9,7 @@ import {
   partOfKey,
 } from "../definitions/fields.js";
 import { mergedOf } from "../definitions/repo-tools.js";
-import { isObjectSchema } from "../definitions/schemas.js";
+import { isObjectSchema, readSchema } from "../definitions/schemas.js";
 import { declarationBehind, heldBy, valueBehind } from "../modules/bindings.js";
 import { ownExportsOf } from "../modules/exports.js";
 import {
@@ -278,4 +279,18 @@ class SlotReader {
     evaluator.refill();
     return evaluator.evaluate(node);
   }
+}
+
+/** The parameters as the tool's own code knows them. Its registration may wrap them in one more. */
+export function parameterNames(footprint: Footprint): string[] {
+  const evaluator = evaluatorOf(footprint.project);
+  const slot = slotFor(footprint, "inputSchema");
+  evaluator.refill();
+  const own =
+    slot &&
+    readSchema(evaluator, evaluator.evaluate(slot.value), "inputSchema").schema
+      .properties;
+  return entriesOf(own ?? footprint.tool.inputSchema?.properties).map(
+    ([key]) => key,
+  );
 }

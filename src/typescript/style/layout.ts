@@ -26,7 +26,7 @@ const IN_TOOLS_FOLDER = /^(.*?\b(agent-|ai-)?tools)\//;
 
 export function readLayout(
   project: Project,
-  site: Site | undefined,
+  site: Pick<Site, "node" | "siblings"> | undefined,
   dir: string | undefined,
 ): Layout {
   const registry = site && pathOf(site.node);
