@@ -1,5 +1,6 @@
 import { mostCommon } from "../util/collections.js";
 import { capitalize, CASES, type NameCase, words } from "./name.js";
+import { asVerb } from "./verbs.js";
 
 const WORD = /[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+/g;
 const PREFIX = /^(register|handle|create|make|build|define|configure|setup)$/;
@@ -134,7 +135,8 @@ export function nameAmong(
   const count = endings.filter((each) => each === ending).length;
   const isSuffix =
     count * 2 > siblings.length &&
-    (ending === "tool" || (count > 2 && words(product).includes(ending))) &&
+    (ending === "tool" ||
+      (count > 2 && !asVerb(ending) && words(product).includes(ending))) &&
     !words(name).includes(ending);
   return CASES[caseOf(siblings) ?? "snake"](
     isSuffix ? `${name}_${ending}` : name,

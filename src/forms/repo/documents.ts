@@ -7,7 +7,8 @@ export interface Row {
   /** Line indexes. The end is past the last line. */
   start: number;
   end: number;
-  /** Where the rows around it end. */
+  /** Where the rows around it start and end. */
+  blockStart: number;
   blockEnd: number;
   /** The tools that head the rows of its table or list, in order. */
   names: string[];
@@ -56,6 +57,7 @@ export function rowsOf(
     return {
       start,
       end,
+      blockStart: first,
       blockEnd,
       names,
       isGenerated: mark !== undefined && !/\bend\b/i.test(mark),
@@ -87,7 +89,16 @@ export function withRow(
           ),
         )
         .filter((line, at) => at === 0 || /^\s*[\w-]+:/.test(line))
-    : [markdownRow(model, from, tool.name, summary, row.names.length + 1)];
+    : [
+        markdownRow(
+          model,
+          lines[row.blockStart] ?? "",
+          from,
+          tool.name,
+          summary,
+          row.names.length + 1,
+        ),
+      ];
 
   const isSorted =
     row.names.length > 2 &&
@@ -123,6 +134,7 @@ function spliceLines(
 
 function markdownRow(
   model: string,
+  header: string,
   from: string,
   name: string,
   summary: string,
@@ -145,9 +157,16 @@ function markdownRow(
     );
   }
   const cells = model.split(/(?<!\\)\|/);
-  const longest = cells
-    .filter((cell) => !wordPattern(from).test(cell.trim().split(" ")[0] ?? ""))
-    .sort((a, b) => b.trim().length - a.trim().length)[0];
+  const column = header
+    .split("|")
+    .findIndex((cell) => /descri|purpose|what|summary/i.test(cell));
+  const described =
+    cells[column] ??
+    cells
+      .filter(
+        (cell) => !wordPattern(from).test(cell.trim().split(" ")[0] ?? ""),
+      )
+      .sort((a, b) => b.trim().length - a.trim().length)[0];
   const isPadded = cells.some((cell) => /\S {2,}$/.test(cell));
   return cells
     .map((cell) => {
@@ -155,7 +174,7 @@ function markdownRow(
       if (text === "") return cell;
       const isOwn = wordPattern(from).test(text) || !/\s|`/.test(text);
       const next =
-        cell === longest && /\s/.test(text)
+        cell === described && /\s/.test(text)
           ? prose
           : isOwn
             ? rename(text)

@@ -28,6 +28,7 @@ import { Printer } from "./printer.js";
 import { Renamer } from "./renamer.js";
 import { type CloneRequest, type Cloning, emptyReport } from "./request.js";
 import { Rewriter } from "./rewrite.js";
+import { assertSelfContained } from "./self-contained.js";
 
 /** A sibling's code, written again for a new tool. Nothing is in the draft until `write` is called. */
 export class Clone {
@@ -119,6 +120,12 @@ export class Clone {
       project.draft.write(path, text);
     }
     applyEdits(project, edits);
+    assertSelfContained(
+      this.#cloning,
+      nodes,
+      [...this.#codes.values()],
+      (path) => this.#renamer.path(path),
+    );
   }
 
   #copy(node: Node): void {

@@ -17,6 +17,7 @@ import {
 } from "../syntax/nodes.js";
 import { evaluatorOf } from "../values/evaluator.js";
 import { fillSchema, newSchema } from "./fill-schema.js";
+import { printStub } from "./functions.js";
 import type { Cloning } from "./request.js";
 import { notImplemented } from "./stub-body.js";
 
@@ -82,10 +83,11 @@ export function fillContract(cloning: Cloning): void {
 
 /** Replaces a slot's value where it is written. */
 export function setValue(
-  { sibling, printer, onValue }: Cloning,
+  cloning: Cloning,
   { key, field, member, value }: Slot,
   code: string | (() => string),
 ): void {
+  const { sibling, printer, onValue } = cloning;
   const node = ownValue(sibling, value);
   const print = (): string => {
     const text = typeof code === "string" ? code : code();
@@ -93,7 +95,10 @@ export function setValue(
       ? text
       : (onValue?.(field ?? `fields.${key}`, text) ?? text);
   };
-  if (Node.isShorthandPropertyAssignment(member) && node === value)
+  // A field may be a function that gives its value.
+  if (isFunction(node) && field !== undefined && field !== "handler")
+    printer.replace(node, () => printStub(cloning, node, `return ${print()};`));
+  else if (Node.isShorthandPropertyAssignment(member) && node === value)
     printer.replace(member, () => `${key}: ${print()}`);
   else printer.replace(node, print);
 }
@@ -158,7 +163,8 @@ function fillOutput(cloning: Cloning): void {
 
 function fillHints(cloning: Cloning): void {
   const { sibling, spec, peers, printer, framework } = cloning;
-  const { holders, root } = slotsOf(sibling);
+  const { holders, registration } = slotsOf(sibling);
+  const root = registration ?? slotsOf(sibling).root;
   const { idempotentHint = spec.isReadOnly || undefined, openWorldHint } =
     spec.annotations ?? {};
   const flags = [
@@ -183,31 +189,46 @@ function fillHints(cloning: Cloning): void {
 
   // The repo's own type may have no room for a hint that no sibling gives.
   const { hints } = framework ?? {};
-  const isOpen = hints !== undefined && isFrameworkForm(sibling);
+  const isOpen =
+    hints !== undefined &&
+    (registration !== undefined || isFrameworkForm(sibling));
   const models = flags.map(({ field }) =>
     peers.map((tool) => slotFor(tool, field)).find(Boolean),
   );
   const missing = flags.flatMap(({ field, usual, value }, index) => {
     const key = models[index]?.key ?? (isOpen ? usual : undefined);
-    return slotFor(sibling, field) || value === undefined || key === undefined
+    const isThere = slotsOf(sibling).all.some(
+      (slot) => slot.field === field && slot.key === key,
+    );
+    return isThere ||
+      (slotFor(sibling, field) && !isOpen) ||
+      value === undefined ||
+      key === undefined
       ? []
       : { key, code: String(value) };
   });
-  const isGivenWhole = slotsOf(sibling).all.some(
-    ({ key, value }) =>
-      key === hints?.key ||
-      /annotations|hints/i.test(
-        Node.isIdentifier(value) ? value.getText() : key,
-      ),
-  );
+  const isGivenWhole =
+    (registration?.getText().includes(`${hints?.key}`) &&
+      !holders.some(({ kind }) => kind === "hints")) ||
+    slotsOf(sibling).all.some(
+      ({ key, value }) =>
+        key === hints?.key ||
+        /annotations|hints/i.test(
+          Node.isIdentifier(value) ? value.getText() : key,
+        ),
+    );
   if (missing.length === 0 || isGivenWhole) return;
 
-  const own = holders.find(({ isHints }) => isHints)?.node;
+  const own = holders.find(({ kind }) => kind === "hints")?.node;
   const codes = missing.map(({ key, code }) => `${key}: ${code}`);
   const peerPart = peers
     .flatMap((tool) => slotsOf(tool).holders)
-    .find(({ isHints }) => isHints);
-  const main = mainHolder(cloning);
+    .find(({ kind }) => kind === "hints");
+  const main =
+    holders.findLast(
+      ({ node, kind }) =>
+        registration && kind === "definition" && isWithin(node, registration),
+    )?.node ?? mainHolder(cloning);
   const last =
     slotFor(sibling, "inputSchema") ?? slotFor(sibling, "description");
   if (own) for (const code of codes) printer.add(own, code);
@@ -220,6 +241,7 @@ function fillHints(cloning: Cloning): void {
       hints?.key ?? "annotations",
       () => `{ ${codes.join(", ")} }`,
       last,
+      main,
     );
   else if (
     hints?.argument &&
@@ -287,8 +309,8 @@ export function addMember(
   key: string,
   code: () => string,
   after: Slot | undefined,
+  holder = mainHolder(cloning),
 ): void {
-  const holder = mainHolder(cloning);
   const text = (): string => {
     if (isInvocation(holder)) return code();
     return Node.isClassDeclaration(holder)

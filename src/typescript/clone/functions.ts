@@ -23,10 +23,14 @@ import type { Cloning } from "./request.js";
 import { stubBody } from "./stub-body.js";
 
 /** A handler with the sibling's signature and guards, which fails as not implemented. */
-export function printStub(cloning: Cloning, fn: FunctionNode): string {
+export function printStub(
+  cloning: Cloning,
+  fn: FunctionNode,
+  code?: string,
+): string {
   const { printer, lint } = cloning;
   const given = fn.getBody();
-  const body = stubBody(cloning, given ? [given] : []);
+  const body = code ?? stubBody(cloning, given ? [given] : []);
   const isAsync = !Node.isConstructorDeclaration(fn) && fn.isAsync();
   const dropsAsync = isAsync && lint.requiresAwait && !/\bawait\b/.test(body);
   const head = headOf(cloning, fn)
@@ -118,8 +122,11 @@ function printParameters(
     isHandler &&
     !isInvocation(holder) &&
     !slotsOf(cloning.sibling).all.some(({ value }) => isWithin(fn, value));
+  // Through a field, as in `tool.handler(input, client)`, no call can be told to pass less.
+  const isCalledThroughField =
+    isCalled && slotsOf(cloning.sibling).registration !== undefined;
   const least =
-    lint.unusedParameters === "forbidden"
+    lint.unusedParameters === "forbidden" && !isCalledThroughField
       ? 0
       : isHandler && !isCalled
         ? 1
@@ -183,11 +190,18 @@ function annotationOf(
   const declaration = Node.isTypeReference(type)
     ? declarationBehind(sibling.project, type.getTypeName())
     : type;
+  const literal = Node.isTypeAliasDeclaration(declaration)
+    ? declaration.getTypeNode()
+    : declaration;
+  const fields =
+    Node.isTypeLiteral(literal) || Node.isInterfaceDeclaration(literal)
+      ? literal.getProperties()
+      : [];
   const isInput =
     isHandler &&
-    descendantsOf(declaration, SyntaxKind.PropertySignature).some((each) =>
-      isParameter(cloning, each.getName()),
-    );
+    fields.length > 0 &&
+    fields.filter((each) => isParameter(cloning, each.getName())).length * 2 >=
+      fields.length;
   const code = isInput ? typeOf(spec.inputSchema) : type && printer.print(type);
   return `${parameter.hasQuestionToken() ? "?" : ""}${code ? `: ${code}` : ""}${initializer && !isInput ? ` = ${printer.print(initializer)}` : ""}`;
 }

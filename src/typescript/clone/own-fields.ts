@@ -8,13 +8,20 @@ import { tryJson } from "../../util/json.js";
 import { literal } from "../../util/literal.js";
 import { shellWord } from "../../util/text.js";
 import type { Footprint } from "../footprint/footprint.js";
-import { ownValue, type Slot, slotFor, slotsOf } from "../footprint/slots.js";
+import {
+  AUTHORITY,
+  ownValue,
+  type Slot,
+  slotFor,
+  slotsOf,
+} from "../footprint/slots.js";
 import { valueBehind } from "../modules/bindings.js";
 import {
   descendantsOf,
   isFunction,
   isInvocation,
   isList,
+  isWithin,
   keyOf,
   lastName,
   rootOf,
@@ -26,8 +33,6 @@ import { addMember, setValue } from "./fill-contract.js";
 import type { Cloning } from "./request.js";
 import { lostParameters } from "./stub-body.js";
 
-const AUTHORITY =
-  /scope|role|permission|access|operation|privilege|risk|auth|capabilit|^(method|mode|kind|level|effect)$/i;
 const SWITCH = /^(is)?(enabled|active|default|on)(bydefault)?$/i;
 const HANDLED = /^(idempotentHint|needsApproval|requireApproval)$/;
 
@@ -200,6 +205,8 @@ function fillField(
       ? void report.copied.set(key, value)
       : printer.drop(slot.member);
   }
+  const { registration } = slotsOf(sibling);
+  if (registration && isWithin(registration, node)) return;
   if (isFunction(node) || Node.isGetAccessorDeclaration(node)) {
     if (isConstant) printer.replace(node, () => printer.printParts(node));
     // One that some siblings do without is not needed; the rest become stubs.

@@ -131,8 +131,10 @@ export class Rewriter {
     const isOutermost = !fn
       .getAncestors()
       .some((up) => isFunction(up) && isWithin(up, piece.node));
+    const { registration } = slotsOf(sibling);
     const leads = [
       sibling.definition,
+      ...(registration ? [registration] : []),
       ...(piece.of
         ? declaredBy(piece.of).flatMap((each) =>
             referencesOf(sibling.project)
@@ -143,6 +145,7 @@ export class Rewriter {
     ];
     const isFactory =
       isWithin(sibling.definition, fn) ||
+      (registration !== undefined && isWithin(registration, fn)) ||
       (piece.role === "use" &&
         declaredBy(piece.node).length > 0 &&
         isOutermost &&

@@ -16,7 +16,12 @@ import { stemOf } from "../../project/files.js";
 import type { Project } from "../../project/project.js";
 import { once } from "../../util/collections.js";
 import { mergedOf } from "../definitions/repo-tools.js";
-import { bindingOf, declarationBehind, moduleOf } from "../modules/bindings.js";
+import {
+  bindingOf,
+  declarationBehind,
+  heldBy,
+  moduleOf,
+} from "../modules/bindings.js";
 import { commonJsExport, ownExportsOf } from "../modules/exports.js";
 import { referencesOf } from "../modules/references.js";
 import { sourcesOf } from "../modules/sources.js";
@@ -31,6 +36,7 @@ import {
   isWithin,
   keyOf,
   rootOf,
+  unwrap,
 } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { declarationOf } from "../syntax/scope.js";
@@ -345,6 +351,16 @@ export class Footprint {
       !this.#holdsOther(each) &&
       (namesOfPiece(each).some(isNamed) ||
         (isTopLevel(each) && this.#mayBeOwnFile(pathOf(each))));
+    // Schemas and types in the tool's folder are its own, whoever else reads them.
+    const isData = declaredBy(node).every(
+      (each) => !isFunction(unwrap(heldBy(each) ?? each)),
+    );
+    if (
+      isData &&
+      isTopLevel(node) &&
+      this.isOwnFolder(posix.dirname(pathOf(node)))
+    )
+      return true;
     const key = keyOf(node);
     const readers =
       declaredBy(node).length > 0
@@ -418,7 +434,9 @@ export class Footprint {
         holdsCode &&
         this.#mayBeOwnFile(path) &&
         inside.every(isInFile) &&
-        (path === fileOf(this.tool) || this.#ownsExportsOf(path))
+        (path === fileOf(this.tool) ||
+          this.isOwnFolder(posix.dirname(path)) ||
+          this.#ownsExportsOf(path))
       )
         this.#files.add(path);
     }

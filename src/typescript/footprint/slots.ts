@@ -22,6 +22,7 @@ import {
   keyOf,
   lastName,
   returnsOf,
+  rootOf,
   unwrap,
   valueOf,
 } from "../syntax/nodes.js";
@@ -44,17 +45,25 @@ interface Holder {
   node: Node;
   /** The member that it is the value of. */
   member: Node | undefined;
-  isHints: boolean;
+  kind: HolderKind;
 }
+
+/** `own` is an object of the repo's, such as `_meta`, that holds authority. */
+type HolderKind = "definition" | "hints" | "own";
 
 export interface Slots {
   all: Slot[];
   holders: Holder[];
+  /** A framework's call elsewhere that registers it, and may give fields of its own. */
+  registration: Node | undefined;
   /** The outermost call, or else the definition. */
   root: Node;
   /** The helper or base class that it is made with. */
   maker: string;
 }
+
+export const AUTHORITY =
+  /scope|role|permission|access|operation|privilege|risk|auth|capabilit|^(method|mode|kind|level|effect)$/i;
 
 const read = new WeakMap<Footprint, Slots>();
 
@@ -99,7 +108,22 @@ class SlotReader {
       !isInvocation(definition)
         ? outer
         : definition;
-    this.#visit(root, undefined, false);
+    this.#visit(root, undefined, "definition");
+    const registration = mergedOf(this.#footprint.tool)
+      .readings.map(({ node }) => node)
+      .find(
+        (node) =>
+          isInvocation(node) &&
+          !isWithin(node, root) &&
+          !isWithin(root, node) &&
+          this.#footprint.pieceAround(node),
+      );
+    const own = this.#all.splice(0);
+    if (registration) this.#visit(registration, undefined, "definition");
+    const all = [
+      ...own,
+      ...this.#all.filter((slot) => !this.#isPassedOn(slot.value)),
+    ];
     const call = [root, ...root.getAncestors()]
       .filter(isInvocation)
       .find((each) => piece && isWithin(each, piece));
@@ -107,15 +131,28 @@ class SlotReader {
       ? root.getExtends()?.getExpression()
       : call?.getExpression();
     return {
-      all: this.#all,
+      all,
       holders: this.#holders,
       root,
+      registration,
       maker: (base && lastName(base)) ?? "",
     };
   }
 
-  #visit(node: Node, member: Node | undefined, isHints: boolean): void {
-    this.#holders.push({ node, member, isHints });
+  /** Whether it only reads a field of the definition, as `tool.description` does. */
+  #isPassedOn(value: Node): boolean {
+    const declaration = declarationBehind(
+      this.#footprint.project,
+      rootOf(value),
+    );
+    return (
+      declaration !== undefined &&
+      this.#footprint.pieceAround(declaration)?.role === "definition"
+    );
+  }
+
+  #visit(node: Node, member: Node | undefined, kind: HolderKind): void {
+    this.#holders.push({ node, member, kind });
     if (isInvocation(node)) return this.#arguments(node.getArguments(), node);
     if (Node.isArrayLiteralExpression(node))
       return this.#arguments(node.getElements());
@@ -125,13 +162,13 @@ class SlotReader {
           isSpread(each) ? each.getText() : keyOf(each),
           each,
           valueOf(each),
-          isHints,
+          kind,
         );
     } else if (Node.isClassDeclaration(node)) {
       for (const each of node.getMembers()) {
         if (Node.isConstructorDeclaration(each))
           this.#construction(each.getStatements());
-        else this.#member(keyOf(each), each, heldBy(each), false);
+        else this.#member(keyOf(each), each, heldBy(each), "definition");
       }
     } else if (Node.isSourceFile(node)) {
       for (const [key, each] of ownExportsOf(node).named)
@@ -139,7 +176,7 @@ class SlotReader {
           each instanceof Node &&
           this.#footprint.pieceAround(each)?.role === "definition"
         )
-          this.#member(key, each, heldBy(each), false);
+          this.#member(key, each, heldBy(each), "definition");
     }
   }
 
@@ -153,14 +190,15 @@ class SlotReader {
           lastName(code.getLeft()),
           statement,
           code.getRight(),
-          false,
+          "definition",
         );
       else if (
         Node.isCallExpression(code) &&
         Node.isSuperExpression(code.getExpression())
       )
-        this.#visit(code, statement, false);
-      else this.#member(statement.getText(), statement, statement, false);
+        this.#visit(code, statement, "definition");
+      else
+        this.#member(statement.getText(), statement, statement, "definition");
     }
   }
 
@@ -168,7 +206,7 @@ class SlotReader {
     key: string | undefined,
     member: Node,
     given: Node | undefined,
-    isHints: boolean,
+    kind: HolderKind,
   ): void {
     if (key === undefined || !given) return;
     const isHandler = isKeyOf("handler", key);
@@ -187,9 +225,19 @@ class SlotReader {
       part === "hints" ||
       (part && held.kind === "object" && describesTool(held));
     if (isPart && Node.isObjectLiteralExpression(own))
-      return this.#visit(own, member, part === "hints");
+      return this.#visit(own, member, part ?? "definition");
+    const isField = FIELDS.some((field) => isKeyOf(field, key));
+    if (
+      !isField &&
+      Node.isObjectLiteralExpression(own) &&
+      own.getProperties().some((each) => AUTHORITY.test(keyOf(each) ?? "")) &&
+      kind !== "own"
+    )
+      return this.#visit(own, member, "own");
 
     const fits = (field: Field): boolean => {
+      if (kind !== "definition")
+        return /^(title|isReadOnly|isDestructive)$/.test(field);
       if (field === "name") return this.#isName(held);
       if (field === "handler")
         return held.kind !== "literal" && held.kind !== "object";
@@ -199,7 +247,7 @@ class SlotReader {
           held.kind !== "array" &&
           held.kind !== "function"
         );
-      return !isHints || field !== "description";
+      return true;
     };
     const field =
       FIELDS.find((each) => isKeyOf(each, key) && fits(each)) ??
@@ -234,12 +282,16 @@ class SlotReader {
               !keys.includes("annotations")
             )));
       if (isHints || isPart) {
-        this.#visit(own, value, isHints);
+        this.#visit(own, value, isHints ? "hints" : "definition");
         continue;
       }
       const text = textIn(held)?.value;
       const field = ((): Field | undefined => {
         if (this.#isName(held) && !has("name")) return "name";
+        const named = (["title", "description"] as const).find((each) =>
+          isKeyOf(each, keyOf(parameters[index] ?? call ?? value)),
+        );
+        if (named) return named;
         if (text !== undefined)
           return !has("description") && (/\s/.test(text) || index === 1)
             ? "description"

@@ -1,0 +1,51 @@
+import type { Node, SourceFile } from "ts-morph";
+import { refused } from "../../util/errors.js";
+import { sourcesOf } from "../modules/sources.js";
+import { pathOf } from "../syntax/parse.js";
+import { declarationOf, referencesIn } from "../syntax/scope.js";
+import type { CloneRequest } from "./request.js";
+
+// What a stub or a schema may use, though the sibling's file did not.
+const GLOBALS =
+  /^(Error|Promise|Record|RegExp|Set|JSON|Object|Boolean|undefined|require|module|const|value|item)$/;
+const LEAST_PROSE = 24;
+
+function undeclaredIn(file: SourceFile): string[] {
+  return referencesIn(file)
+    .filter((name) => !declarationOf(name))
+    .map((name) => name.getText());
+}
+
+/** Refuses a copy that reads a name which it has lost, or that still describes the sibling. */
+export function assertSelfContained(
+  { sibling, spec: { description: asked } }: CloneRequest,
+  models: readonly Node[],
+  codes: readonly string[],
+  copyOf: (path: string) => string,
+): void {
+  const fail = (problem: string): Error =>
+    refused(
+      "cannot_follow",
+      `A copy of ${sibling.name} ${problem}. Nothing was written.`,
+      "Name another tool with --like, or write this one by hand.",
+    );
+  for (const file of new Set(models.map((node) => node.getSourceFile()))) {
+    const path = copyOf(pathOf(file));
+    const text = codes.join("\n");
+    const suspects = undeclaredIn(sourcesOf(sibling.project).get(path)).filter(
+      (name) => !GLOBALS.test(name) && text.includes(name),
+    );
+    const usual = new Set(suspects.length > 0 ? undeclaredIn(file) : []);
+    const lost = suspects.find((name) => !usual.has(name));
+    if (lost !== undefined)
+      throw fail(`would use ${lost} in ${path}, where it is not declared`);
+  }
+  const { description = "" } = sibling.tool;
+  const opening = description.trim().slice(0, LEAST_PROSE * 2);
+  if (
+    opening.length >= LEAST_PROSE &&
+    codes.some((code) => code.includes(opening)) &&
+    !asked.includes(opening)
+  )
+    throw fail("would keep its description");
+}
