@@ -1,5 +1,5 @@
 import { commit } from "../files/commit.js";
-import { buildSpec } from "../importers/flags/build.js";
+import { buildSpec, TWO_WORDS } from "../importers/flags/build.js";
 import { checkOptions } from "../importers/flags/check-options.js";
 import type { AddOptions, FormOptions } from "../importers/flags/options.js";
 import type { SpecFile } from "../importers/spec-file/read.js";
@@ -15,6 +15,7 @@ import {
   askedForm,
   guardedOptions,
   isObstacle,
+  isUpgradeOrAdapter,
 } from "../operations/add/choose-form.js";
 import {
   commandLine,
@@ -52,7 +53,14 @@ export async function add(
     (project) => addInEitherForm(project, specs, { ...options, ...placement }),
     { earlierNotes: warnings, onInstall },
   );
-  return { ...outcome, ...(skipped && { skipped }) };
+  // A name is held to its siblings' pattern, not ours.
+  const follows = outcome.tools.some(
+    (tool) => "like" in tool && tool.like !== null,
+  );
+  const notes = outcome.warnings.filter(
+    (note) => !(follows && note.endsWith(TWO_WORDS)),
+  );
+  return { ...outcome, warnings: notes, ...(skipped && { skipped }) };
 }
 
 /** With no form asked for, it is guarded where that fits beside the repo's tools, and else the repo's. */
@@ -62,10 +70,10 @@ export async function addInEitherForm(
   options: AddOptions,
 ): Promise<Planned> {
   const form = askedForm(options, project.config);
-  const inRepoForm = async (): Promise<Planned> => {
+  const inRepoForm = async (mustFollow = false): Promise<Planned> => {
     const { addRepoTools } =
       await import("../operations/add-repo/add-repo-tools.js");
-    return addRepoTools(project, specs, options);
+    return addRepoTools(project, specs, options, mustFollow);
   };
   if (form === "repo") return inRepoForm();
   try {
@@ -77,7 +85,8 @@ export async function addInEitherForm(
   } catch (obstacle) {
     if (form || !isObstacle(obstacle)) throw obstacle;
     project.draft.discard();
-    return inRepoForm().catch((error: unknown) => {
+    // The framework's bare call would skip what stopped a guarded entry, too.
+    return inRepoForm(!isUpgradeOrAdapter(obstacle)).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
       // With nothing to follow, the first refusal has the way on.
       if (error.code === "no_registry") throw obstacle;

@@ -115,6 +115,31 @@ export function withRow(
   return spliceLines(text, before ? before.start : row.blockEnd, 0, added);
 }
 
+/** Pads the cells of the table that starts at a line to their columns, as a formatter would. */
+export function realigned(text: string, { blockStart }: Row): string {
+  const lines = text.split(/\r?\n/).slice(blockStart);
+  const end = lines.findIndex((line) => !line.startsWith("|"));
+  const rows = (end < 0 ? lines : lines.slice(0, end)).map((line) =>
+    line
+      .split(/(?<!\\)\|/)
+      .slice(1, -1)
+      .map((cell) => cell.trim()),
+  );
+  const widths = (rows[0] ?? []).map((_cell, at) =>
+    Math.max(
+      3,
+      ...rows.map((cells, index) =>
+        index === 1 ? 0 : (cells[at] ?? "").length,
+      ),
+    ),
+  );
+  const padded = rows.map(
+    (cells, index) =>
+      `| ${widths.map((width, at) => (cells[at] ?? "").replace(index === 1 ? /-+/ : /(?!)/, (rule) => "-".repeat(width - (cells[at] ?? "").length + rule.length)).padEnd(width)).join(" | ")} |`,
+  );
+  return spliceLines(text, blockStart, rows.length, padded);
+}
+
 export function withoutRow(text: string, { start, end }: Row): string {
   return spliceLines(text, start, end - start, []);
 }

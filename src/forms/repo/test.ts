@@ -54,45 +54,55 @@ export function renderRepoTest(
 }
 
 function checksOf(
-  { subject, isOptional, pins }: Reach,
+  { subject, isList, pins }: Reach,
   usesAssert: boolean,
   isTyped: boolean,
 ): string[] {
-  const isArguments = /^\d/.test(pins[0]?.path[0] ?? "");
-  const access = (path: string[]): string =>
-    path.reduce(
-      (code, key, at) =>
-        /^\d/.test(key)
-          ? `${code}[${key}]`
-          : `${code}${isOptional && at === 0 ? "?" : ""}.${key}`,
-      subject,
-    );
-  // Arguments have no type to read a member of.
+  const plain = (code: string): string => code;
+  if (isList && !usesAssert)
+    return [
+      `expect(${subject}).toContainEqual(${nested(pins, literal, (code) => `expect.objectContaining(${code})`)});`,
+    ];
   const groups = new Map<string, Pin[]>();
   for (const pin of pins) {
-    const depth = isArguments && (isTyped || !usesAssert) ? 1 : pin.path.length;
-    append(groups, access(pin.path.slice(0, depth)), {
-      ...pin,
-      path: pin.path.slice(depth),
-    });
+    const [first = "", ...rest] = pin.path;
+    // A call's arguments are checked one by one.
+    if (/^\d/.test(first))
+      append(groups, `${subject}[${first}]`, { ...pin, path: rest });
+    else append(groups, subject, pin);
   }
   return [...groups].flatMap(([code, own]) => {
-    if (own[0]?.path.length === 0)
-      return usesAssert
-        ? `assert.equal(${code}, ${literal(own[0].value)});`
-        : `expect(${code}).toBe(${literal(own[0].value)});`;
+    const [first] = own;
     if (!usesAssert)
-      return `expect(${code}).toMatchObject(${nested(own, literal)});`;
-    return own.map(
-      ({ path, value }) =>
-        `assert.equal((${code} as ${nested([{ path, value }], () => "unknown")}).${path.join(".")}, ${literal(value)});`,
-    );
+      return own.length === 1 && first && first.path.length < 2
+        ? `expect(${[code, ...first.path].join(".")}).toBe(${literal(first.value)});`
+        : `expect(${code}).toMatchObject(${nested(own, literal, plain)});`;
+    if (first?.path.length === 0)
+      return `assert.equal(${code}, ${literal(first.value)});`;
+    // The declared type may make these fields optional, or have none.
+    const type = nested(own, () => "unknown", plain);
+    const needsCast =
+      isTyped &&
+      (isList || code !== subject || own.some(({ path }) => path.length > 1));
+    const cast = needsCast ? `(${code} as ${type}${isList ? "[]" : ""})` : code;
+    const value = isList
+      ? `${cast}.find((each) => each.${first?.path.join("?.")} === ${literal(first?.value)})`
+      : cast;
+    const name = value === code ? code : "found";
+    return [
+      ...(name === code ? [] : [`const found = ${value};`]),
+      ...own.map(
+        (pin) =>
+          `assert.equal(${name}${isList ? "?." : "."}${pin.path.join(".")}, ${literal(pin.value)});`,
+      ),
+    ];
   });
 }
 
 function nested(
   pins: readonly Pin[],
   write: (value: unknown) => string,
+  around: (code: string) => string,
 ): string {
   const byKey = new Map<string, Pin[]>();
   for (const {
@@ -102,7 +112,7 @@ function nested(
     append(byKey, key, { path, value });
   const members = [...byKey].map(
     ([key, own]) =>
-      `${propertyKey(key)}: ${own[0]?.path.length === 0 ? write(own[0].value) : nested(own, write)}`,
+      `${propertyKey(key)}: ${own[0]?.path.length === 0 ? write(own[0].value) : nested(own, write, around)}`,
   );
-  return `{ ${members.join(", ")} }`;
+  return around(`{ ${members.join(", ")} }`);
 }

@@ -16,6 +16,9 @@ import { identify, type Identity } from "./identity.js";
 import type { ToolOptions } from "./options.js";
 import { objectOf, type Param, parseParam } from "./param.js";
 
+export const TWO_WORDS =
+  "has two words. With a service in front (service_action_resource) it stays distinct beside other servers' tools.";
+
 export interface BuiltSpec {
   spec: ToolSpec;
   warnings: string[];
@@ -94,7 +97,7 @@ export function buildSpec(
   const warnings = [
     !declared.identity &&
       words(spec.name).length === 2 &&
-      `${spec.name} has two words. With a service in front (service_action_resource) it stays distinct beside other servers' tools.`,
+      `${spec.name} ${TWO_WORDS}`,
     options.description === undefined &&
       "The description was made from the name. Improve it: the model chooses tools by it.",
     warning !== undefined &&

@@ -40,7 +40,26 @@ export async function addRepoTools(
   project: Project,
   specs: readonly ToolSpec[],
   given: AddOptions,
+  mustFollow: boolean,
 ): Promise<AddedToRepo> {
+  const [first] = specs;
+  const hasSibling =
+    first &&
+    candidatesFor(siblingsOf(project), first, siblingChoicesOf(project, given))
+      .length > 0;
+  if (
+    !hasSibling &&
+    (mustFollow ||
+      (inventoryOf(project).guarded.length > 0 &&
+        given.form !== "repo" &&
+        project.config.form !== "repo" &&
+        given.like === undefined))
+  )
+    throw refused(
+      "no_registry",
+      "The repo has no tool of its own to follow.",
+      "Pass --form repo for the framework's own call.",
+    );
   assertRepoCanHonour(specs, given);
   const options = {
     ...given,

@@ -1,4 +1,5 @@
 import {
+  realigned,
   type Row,
   rowsOf,
   withoutRow,
@@ -80,10 +81,11 @@ function editRows(
     // From the bottom up, so that the lines above keep their numbers.
     project.draft.write(
       path,
-      rows.reduceRight(
-        (text, row) => edit(text, row, path),
-        project.draft.text(path),
-      ),
+      rows.reduceRight((text, row) => {
+        const next = edit(text, row, path);
+        // A table that is aligned just so has a formatter, which would object.
+        return realigned(text, row) === text ? realigned(next, row) : next;
+      }, project.draft.text(path)),
     );
     return [];
   });

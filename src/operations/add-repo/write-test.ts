@@ -4,7 +4,7 @@ import { KNOWN_FRAMEWORKS } from "../../frameworks/index.js";
 import { fileOf } from "../../model/contract.js";
 import { CASES } from "../../model/name.js";
 import { caseOf } from "../../model/renaming.js";
-import { isTypeScript, subjectOf } from "../../project/files.js";
+import { isTypeScript, stemOf, subjectOf } from "../../project/files.js";
 import { discoveryFolder } from "../../typescript/definitions/discovery.js";
 import type { Footprint } from "../../typescript/footprint/footprint.js";
 import type { Style } from "../../typescript/style/style.js";
@@ -43,13 +43,19 @@ export async function writeRepoTest(
   );
   const reach = reachOf(tool, framework);
   if (!reach)
-    return none("a test could not reach the tool without loading the app");
+    return none(
+      "no export gives a test this tool alone, without the app around it",
+    );
 
   const toolFile = fileOf(tool.tool);
   const extension = isTypeScript(toolFile) ? ".ts" : posix.extname(toolFile);
   const scope = readTestScope(project, runner.id);
   const stem =
-    CASES[caseOf(project.files.tests.map(subjectOf)) ?? "kebab"](name);
+    CASES[
+      caseOf(project.files.tests.map(subjectOf)) ??
+        caseOf([...tool.ownFiles].map(stemOf)) ??
+        "kebab"
+    ](name);
   // Tests that share a folder cannot all be `tool.test.ts`.
   const named = posix.join(posix.dirname(toolFile), stem + extension);
   const scanned = framework && discoveryFolder(project, framework);
@@ -59,7 +65,8 @@ export async function writeRepoTest(
     {
       ...scope,
       finds: (path) =>
-        scope.finds(path) && !(scanned && path.startsWith(scanned)),
+        scope.finds(path) &&
+        !(scanned && (path.startsWith(scanned) || !path.includes("/"))),
     },
     extension,
   );

@@ -31,8 +31,10 @@ export function assertBesideSiblings({
   target,
 }: AddContext): void {
   const isPlaced =
-    (options.registerIn ?? options.framework ?? project.config.registry) !==
-    undefined;
+    (options.registerIn ??
+      options.framework ??
+      project.config.registry ??
+      project.config.entry) !== undefined;
   const { outlines } = inventoryOf(project);
   if (
     options.register === false ||
@@ -40,9 +42,9 @@ export function assertBesideSiblings({
     outlines.some(({ form }) => form === "guarded")
   )
     return;
-  const refuse = (problem: string): Error =>
+  const refuse = (problem: string, code = "no_safe_site"): Error =>
     refused(
-      "no_safe_site",
+      code,
       `Cannot register a guarded tool: ${problem}.`,
       "Pass --form repo to write it as the repo does, or --no-register.",
     );
@@ -50,11 +52,7 @@ export function assertBesideSiblings({
   const [wrapper] = target.sites.flatMap(
     (site) => handlerWrapperAt(project, site) ?? [],
   );
-  if (
-    wrapper &&
-    target.sites.length === 1 &&
-    project.config.entry === undefined
-  )
+  if (wrapper && target.sites.length === 1)
     throw refused(
       "own_wrapper",
       `Most handlers go through ${wrapper.getExpression().getText()}(), as at ${lineOf(wrapper)}, and a guarded tool's would not.`,
@@ -83,7 +81,8 @@ export function assertBesideSiblings({
           discovery && project.packages.declared(discovery.dependency),
       ),
     ].find(({ id, native }) => !hasAdapter(id) && !native?.isRaw);
-  if (other) throw refuse(`there is no adapter for ${other.label}`);
+  if (other)
+    throw refuse(`there is no adapter for ${other.label}`, "no_adapter");
 }
 
 /** One line on the other form, where the repo has a tool to follow. */

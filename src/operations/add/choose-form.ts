@@ -33,16 +33,17 @@ export function guardedOptions({
   );
 }
 
-const OBSTACLES = [
-  "no_safe_site",
-  "own_wrapper",
-  "closed_type",
-  "outdated_package",
-  "no_typescript",
-  "no_registry",
-];
+const UPGRADE_OR_ADAPTER = ["outdated_package", "no_typescript", "no_adapter"];
+const BYPASS = ["no_safe_site", "own_wrapper", "closed_type", "no_registry"];
 
 /** Whether a guarded tool was refused because it would bypass something or need an upgrade. */
 export function isObstacle(error: unknown): error is UserError {
-  return error instanceof UserError && OBSTACLES.includes(error.code);
+  return (
+    error instanceof UserError &&
+    [...UPGRADE_OR_ADAPTER, ...BYPASS].includes(error.code)
+  );
+}
+
+export function isUpgradeOrAdapter({ code }: UserError): boolean {
+  return UPGRADE_OR_ADAPTER.includes(code);
 }

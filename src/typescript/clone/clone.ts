@@ -4,8 +4,7 @@ import { fileOf, type Span } from "../../model/contract.js";
 import { readLintRules } from "../../project/lint.js";
 import { remembered } from "../../util/collections.js";
 import { refused } from "../../util/errors.js";
-import { insertBeside } from "../edit/insert-beside.js";
-import { styleAt } from "../edit/insert-entries.js";
+import { insertBeside, styleLike } from "../edit/insert-beside.js";
 import { sortKeyOf } from "../edit/order.js";
 import { applyEdits, type Edit } from "../edit/splice.js";
 import type { Footprint, Piece } from "../footprint/footprint.js";
@@ -262,7 +261,7 @@ export class Clone {
     ];
     const { format } = this.#style.isEnforced
       ? this.#style
-      : styleAt(file, this.#style);
+      : styleLike(file, this.#style);
     return formatCode(
       licenceHeader([file]) + parts.filter(Boolean).join("\n\n"),
       format,
@@ -281,7 +280,9 @@ export class Clone {
         sortKey:
           key === undefined || key === sibling.name
             ? spec.name
-            : this.#renamer.word(key),
+            : Node.isExportDeclaration(model)
+              ? this.#renamer.specifier(model, key, pathOf(model))
+              : this.#renamer.word(key),
         // A declaration stays next to the sibling's, and so before all that reads it.
         isPeer: (member) =>
           declaredBy(model).length === 0 && siblings.namedIn(member).size > 0,

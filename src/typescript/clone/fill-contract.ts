@@ -1,4 +1,7 @@
 import { Node, SyntaxKind } from "ts-morph";
+import { words } from "../../model/name.js";
+import { titleOf } from "../../model/renaming.js";
+import { asVerb } from "../../model/verbs.js";
 import { hasFeature } from "../../project/frameworks.js";
 import { invalid, refused } from "../../util/errors.js";
 import { literal } from "../../util/literal.js";
@@ -24,7 +27,19 @@ import { notImplemented } from "./stub-body.js";
 /** Puts the new tool's description, schemas, flags and handler where the sibling has its own. */
 export function fillContract(cloning: Cloning): void {
   const { sibling, spec, printer } = cloning;
-  const title = spec.title ?? cloning.title;
+  const own = slotFor(sibling, "title");
+  const [service] = words(sibling.name);
+  const ownWords = words(
+    stringOf(own && ownValue(sibling, own.value)) ?? sibling.name,
+  );
+  // Titles often leave out the service that every name starts with.
+  const isBare =
+    words(cloning.title)[0] === service &&
+    !ownWords.includes(service ?? "") &&
+    !asVerb(service ?? "");
+  const title =
+    spec.title ??
+    (isBare ? titleOf(words(cloning.title).slice(1).join(" ")) : cloning.title);
   for (const slot of slotsOf(sibling).all) {
     if (slot.field === "description")
       setValue(cloning, slot, literal(spec.description));
@@ -123,6 +138,8 @@ function fillHandler(cloning: Cloning, slot: Slot): void {
       (tool) =>
         slotFor(tool, "handler")?.value.getText() === slot.value.getText(),
     );
+  if (holdsOwn && isInvocation(node))
+    cloning.report.guards.add(`${node.getExpression().getText()}()`);
   if (!holdsOwn && !isShared)
     setValue(cloning, slot, () => `() => {\n${notImplemented(cloning)}\n}`);
 }

@@ -77,7 +77,7 @@ export class Printer {
       ...following(),
     ];
     const head = this.printRange(node, node.getStart(), list.start);
-    const isBroken = node.getText().includes("\n") || added.length > 0;
+    const isBroken = node.getText().includes("\n");
     return `${head}${isBroken ? "\n" : ""}${codes.join(`${list.separator}\n`)}${node.getText().at(-1)}`;
   }
 

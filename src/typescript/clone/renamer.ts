@@ -93,7 +93,12 @@ export class Renamer {
     const [stem = ""] = base.split(".");
     return posix.join(
       (isHome ? this.#dir : undefined) ?? parent,
-      isOwnFolder ? rename(posix.basename(folder)) : "",
+      isOwnFolder
+        ? rename(
+            posix.basename(folder),
+            this.#sourceOf(posix.basename(folder)) ?? posix.basename(folder),
+          )
+        : "",
       rename(stem, this.#sourceOf(stem) ?? (isOwnFolder ? undefined : stem)) +
         base.slice(stem.length),
     );

@@ -28,13 +28,25 @@ export interface Beside {
   isPeer: (member: Node) => boolean;
 }
 
+/** With no formatter to answer to, lines are as long as the file's own. */
+export function styleLike(node: Node, projectStyle: Style): Style {
+  const style = styleAt(node, projectStyle);
+  const lines = node.getSourceFile().getFullText().split(/\r?\n/);
+  const isNarrow =
+    !style.isEnforced &&
+    lines.every((line) => line.length <= 80 || /["'`]|\/\/|\*/.test(line));
+  return isNarrow
+    ? { ...style, format: { ...style.format, printWidth: 80 } }
+    : style;
+}
+
 /** Formats code for the place where `model` stands. */
 export function formatLike(
   model: Node,
   code: string,
   projectStyle: Style,
 ): Promise<string> {
-  const { format } = styleAt(model, projectStyle);
+  const { format } = styleLike(model, projectStyle);
   const indent = indentAt(
     model.getSourceFile().getFullText(),
     model.getStart(),
@@ -53,7 +65,7 @@ export async function insertBeside(
 ): Promise<Edit> {
   const container = model.getParentOrThrow();
   const text = model.getSourceFile().getFullText();
-  const { format, isEnforced } = styleAt(model, projectStyle);
+  const { format, isEnforced } = styleLike(model, projectStyle);
   const width = format.printWidth ?? 80;
   const indent = indentAt(text, model.getStart());
   const formatted = (): Promise<string> =>
@@ -76,7 +88,7 @@ export async function insertBeside(
     const isSpaced =
       item.includes("\n") && hasGapAbove(membersIn(container).at(-1) ?? model);
     return insertWithin(
-      isEnforced ? width : Infinity,
+      isEnforced || item.includes("\n") ? width : Infinity,
       container,
       [{ code: (isSpaced ? "\n" : "") + item, sortKey }],
       format,

@@ -126,7 +126,13 @@ export function entryEdits(
     ? `tools: ${isRecord ? `{ ${entry} }` : `[${entry}]`}`
     : entry;
   return Promise.all(
-    lists.map((list) => insertEntries(list, [{ code, sortKey }], style)),
+    lists.map((list) =>
+      insertEntries(
+        list,
+        [{ code, sortKey: createsList ? "tools" : sortKey }],
+        { ...style, isEnforced: style.isEnforced || code.includes("\n") },
+      ),
+    ),
   );
 }
 

@@ -51,6 +51,7 @@ export function sortKeyOf(entry: Node): string | undefined {
     return undefined;
   if (Node.isExpressionStatement(entry))
     return sortKeyOf(entry.getExpression());
+  if (Node.isExportDeclaration(entry)) return entry.getModuleSpecifierValue();
   const node = unwrap(entry);
   if (Node.isNewExpression(node)) return lastName(node.getExpression());
   if (!Node.isCallExpression(node))

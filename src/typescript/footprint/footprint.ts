@@ -118,9 +118,17 @@ export class Footprint {
     const isGroup =
       this.#isNamed(stem) &&
       !this.#isNamed(posix.basename(folder), isNamedOnlyAfter);
+    // `web/index.ts`, where the folders beside it hold a tool each.
+    const isIndexed =
+      stem === "index" &&
+      folder === posix.dirname(fileOf(this.tool)) &&
+      this.#others.some(
+        (other) =>
+          posix.dirname(posix.dirname(fileOf(other))) === posix.dirname(folder),
+      );
     return (
       !isGroup &&
-      this.#isNamed(posix.basename(folder), test) &&
+      (isIndexed || this.#isNamed(posix.basename(folder), test)) &&
       !this.#others.some((other) => fileOf(other).startsWith(`${folder}/`))
     );
   }
@@ -165,6 +173,16 @@ export class Footprint {
       this.#add({ node, role: "mention" });
     if (handlers.length > 0) addDependencies();
     this.#findOwnFiles();
+    // A handler that nothing calls yet.
+    const spare =
+      isDefinitionOnly && this.#files.has(fileOf(this.tool))
+        ? moduleStatements(definition)
+        : [];
+    for (const node of spare.filter(
+      (each) =>
+        isFunction(each) && this.#isNamed(keyOf(each), isNamedOnlyAfter),
+    ))
+      this.#add({ node, role: "definition" });
   });
 
   #around(node: Node): Piece | undefined {
@@ -458,7 +476,9 @@ export class Footprint {
     if (this.#others.some((other) => fileOf(other) === path)) return false;
     if (this.isOwnFolder(posix.dirname(path))) return true;
     return path === fileOf(this.tool)
-      ? Node.isSourceFile(this.definition) || this.#isNamed(stemOf(path))
+      ? Node.isSourceFile(this.definition) ||
+          this.tool.source.identifier === "default" ||
+          this.#isNamed(stemOf(path))
       : this.#isNamed(stemOf(path), isNamedOnlyAfter);
   }
 

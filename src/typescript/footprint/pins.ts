@@ -99,30 +99,27 @@ export function pinsOf(tool: Footprint, siblings: Siblings): Pins {
   const sizes = new Set(groups.map(({ length }) => length));
   const counts = sourcesOf(project)
     .matching(
-      new RegExp(`tool.*\\b(${[...sizes].join("|")})\\b`, "i"),
+      new RegExp(`[(,] ?(${[...sizes].join("|")})[,)]`),
       project.files.tests,
     )
     .flatMap((file) => descendantsOf(file, SyntaxKind.NumericLiteral))
     .filter((number) => {
       const call = number.getParent();
-      const subject = call?.getText().replace(/\.\w+\([^()]*\)$/, "") ?? "";
+
       if (
         !sizes.has(number.getLiteralValue()) ||
         !isInvocation(call) ||
         !COUNTS.test(lastName(call.getExpression()) ?? "")
       )
         return false;
-      if (
-        !/tool/i.test(subject + call.getText()) ||
-        !/length|Times|size/i.test(call.getText())
-      )
-        return false;
+      if (!/length|Times|size/i.test(call.getText())) return false;
       const test = number.getFirstAncestor(isFunction);
       // A small number is too often that of something else.
       return (
         exact.some((entry) => entry.getFirstAncestor(isFunction) === test) ||
         (number.getLiteralValue() === siblings.names.length &&
-          siblings.names.length > 2)
+          siblings.names.length > 2 &&
+          /tools\b|Tool\)/i.test(call.getText()))
       );
     });
   return {

@@ -4,8 +4,10 @@ import {
   type RepoTool,
   type ToolOutline,
 } from "../../model/contract.js";
+import { words } from "../../model/name.js";
 import { folded } from "../../model/renaming.js";
 import { type SafetyClass, safetyClassOf } from "../../model/safety.js";
+import { asVerb } from "../../model/verbs.js";
 import type { Project } from "../../project/project.js";
 import { remembered } from "../../util/collections.js";
 import { mergedOf } from "../definitions/repo-tools.js";
@@ -49,7 +51,7 @@ export class Siblings {
       return new Set(
         this.all
           .filter(({ name, tool }) =>
-            [name, tool.source.identifier].some(
+            [name, tool.source.identifier, withoutService(name)].some(
               (each) =>
                 each && each !== "default" && text.includes(folded(each)),
             ),
@@ -67,4 +69,10 @@ export class Siblings {
       members.length
     );
   }
+}
+
+/** Code often leaves out the word in front. One word alone would match too much. */
+function withoutService(name: string): string | undefined {
+  const [service = "", ...rest] = words(name);
+  return rest.length > 1 && !asVerb(service) ? rest.join("") : undefined;
 }

@@ -174,8 +174,12 @@ function listsIn(
     const tools = returned && propertyOf(returned, "tools");
     return tools ? literalOf(tools) : value;
   };
+  // A client that is handed in does not show its framework, so the file's imports must.
+  const imported = importedFrameworks(project, [pathOf(file)]);
+  const sole = imported.length === 1 ? imported[0] : undefined;
   const offers = offersIn(evaluatorOf(project), file).filter(
-    (offer) => offer.framework === framework,
+    (offer) =>
+      (offer.framework ?? (offer.isOffered ? sole : undefined)) === framework,
   );
   // Its `tools` may hold groups, each with the real list under a key of its own.
   const inner = offers.filter(
@@ -194,7 +198,8 @@ function listsIn(
     .filter(
       (call) =>
         takers.includes(lastName(call.getExpression()) ?? "") &&
-        isFrom(project, call.getExpression(), framework),
+        (sole === framework ||
+          isFrom(project, call.getExpression(), framework)),
     )
     .flatMap((call) =>
       call

@@ -3,12 +3,11 @@ import type { KnownFramework } from "../../frameworks/framework.js";
 import { fileOf } from "../../model/contract.js";
 import { isTypeScript } from "../../project/files.js";
 import { closure } from "../../util/collections.js";
-import { literal, member } from "../../util/literal.js";
 import { isKeyOf } from "../definitions/fields.js";
 import type { Footprint } from "../footprint/footprint.js";
 import { declaredBy, membersAround } from "../footprint/pieces.js";
 import { slotsOf } from "../footprint/slots.js";
-import { heldBy } from "../modules/bindings.js";
+import { heldBy, valueBehind } from "../modules/bindings.js";
 import { ownExportsOf } from "../modules/exports.js";
 import { graphOf } from "../modules/graph.js";
 import { readersOf, referencesOf } from "../modules/references.js";
@@ -21,7 +20,7 @@ import {
   unwrap,
 } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
-import { staticsOf } from "../values/classes.js";
+import { instanceOfClass, staticsOf } from "../values/classes.js";
 import { evaluatorOf } from "../values/evaluator.js";
 import {
   constantOf,
@@ -38,8 +37,8 @@ export interface Reach {
   /** Statements that come before the checks. */
   setUp: string[];
   subject: string;
-  /** Whether the subject may be missing, as far as its type goes. */
-  isOptional: boolean;
+  /** Whether the subject is a list that holds the tool. */
+  isList: boolean;
   pins: Pin[];
 }
 
@@ -100,7 +99,7 @@ export function reachOf(
         isDefault: name === "default",
         isCommonJs: ownExportsOf(declaration.getSourceFile()).isCommonJs,
         setUp: [],
-        isOptional: false,
+        isList: false,
         ...found,
       };
   }
@@ -119,16 +118,8 @@ function inValue(
     const pins = itemsOf(value).items.flatMap(
       (item) => inValue(tool, item, identifier)?.pins ?? [],
     );
-    const name = pins.find((pin) => pin.value === tool.name);
-    const test =
-      name && `${name.path.reduce(member, "each")} === ${literal(tool.name)}`;
-    return test
-      ? {
-          subject: "tool",
-          isOptional: true,
-          setUp: [`const tool = ${identifier}.find((each) => ${test});`],
-          pins,
-        }
+    return pins.length > 0
+      ? { subject: identifier, isList: true, pins }
       : undefined;
   }
   const object =
@@ -136,9 +127,28 @@ function inValue(
       ? staticsOf(evaluatorOf(tool.project), value)
       : value;
   const pins = object.kind === "object" ? pinsIn(tool, object, []) : [];
-  return pins.some((pin) => pin.value === tool.name)
-    ? { subject: identifier, pins }
-    : undefined;
+  if (pins.some((pin) => pin.value === tool.name))
+    return { subject: identifier, pins };
+  if (value.kind !== "class" || takesArguments(tool, value.node))
+    return undefined;
+  const instance = inValue(
+    tool,
+    instanceOfClass(evaluatorOf(tool.project), value, undefined),
+    "tool",
+  );
+  return (
+    instance && { ...instance, setUp: [`const tool = new ${identifier}();`] }
+  );
+}
+
+function takesArguments(tool: Footprint, node: Node, depth = 0): boolean {
+  if (!Node.isClassLikeDeclarationBase(node) || depth > 8) return false;
+  const [own] = node.getConstructors();
+  const base = node.getExtends()?.getExpression();
+  return own
+    ? own.getParameters().some((each) => !each.isOptional())
+    : base !== undefined &&
+        takesArguments(tool, valueBehind(tool.project, base), depth + 1);
 }
 
 function pinsIn(
@@ -171,7 +181,7 @@ function inCall(
   framework: KnownFramework | undefined,
 ): Found | undefined {
   const { root, all } = slotsOf(tool);
-  const { nameKey, isNamedByKey, approvalSwitch } = framework ?? {};
+  const { nameKey, isNamedByKey, approvalSwitch, hints } = framework ?? {};
   if (
     unwrap(heldBy(declaration) ?? declaration) !== root ||
     !(nameKey ?? isNamedByKey)
@@ -192,7 +202,17 @@ function inCall(
     path: [key],
     value: key === "name" ? tool.name : valueOf(key),
   }));
-  return { subject, pins: pins.filter(({ value }) => value !== undefined) };
+  const flags = hints
+    ? all
+        .filter(
+          ({ field }) => field === "isReadOnly" || field === "isDestructive",
+        )
+        .map(({ key }) => ({ path: [hints.key, key], value: valueOf(key) }))
+    : [];
+  return {
+    subject,
+    pins: [...pins, ...flags].filter(({ value }) => value !== undefined),
+  };
 }
 
 /** A function that registers it on the server which it is given. */
