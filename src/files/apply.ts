@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { errnoOf, messageOf, refused, UserError } from "../util/errors.js";
 import type { Change } from "./draft.js";
 import { readIfPresent } from "./read.js";
@@ -51,6 +51,15 @@ export function apply(root: string, changes: readonly Change[]): void {
     }
     fs.unlinkSync(ready);
   });
+  for (const { change } of all)
+    if (change.after === undefined)
+      attempt(() => removeEmptied(root, change.path));
+}
+
+/** A repo that loads each of its tools' folders would fail on an empty one. The first folder that is not empty ends it. */
+function removeEmptied(root: string, path: string): void {
+  for (let folder = dirname(path); folder !== "."; folder = dirname(folder))
+    fs.rmdirSync(join(root, folder));
 }
 
 /** "EACCES: permission denied", without the name of our temporary file. */

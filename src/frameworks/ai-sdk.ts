@@ -16,6 +16,7 @@ export const AI_SDK: Framework<"ai-sdk"> = {
     since: { name: "ai", version: "6.0.0" },
   },
   outputKey: "outputSchema",
+  needsResultType: true,
   isNamedByKey: true,
   packages: [
     {

@@ -92,6 +92,8 @@ export interface KnownFramework<Id extends string = string> {
   approvalSwitch?: Since & { key: string };
   /** Where its calls take an output schema. */
   outputKey?: string;
+  /** Its types refuse a handler that only throws, unless that has a return type. */
+  needsResultType?: boolean;
   /** An optional parameter must also be nullable. */
   isStrict?: boolean;
   /** The member of a made tool that holds its name. */

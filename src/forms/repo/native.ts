@@ -239,7 +239,7 @@ function render(
     hints:
       hints && (isLowLevel || hasFeature(packages, hints)) && literal(flags),
     approvalSwitch: report.approvalSwitch,
-    handler: `${readLintRules(project).requiresAwait ? "" : "async "}() => {\n${stub}\n}`,
+    handler: `${readLintRules(project).requiresAwait ? "" : "async "}()${framework.needsResultType && isTyped ? ": Promise<unknown>" : ""} => {\n${stub}\n}`,
     stub,
     functionName: CASES.camel(spec.name),
     never: isTyped ? ": never" : "",

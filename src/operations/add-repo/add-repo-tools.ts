@@ -19,6 +19,7 @@ import { missingOf, requirementsOf } from "../../project/requirements.js";
 import { commandsFor } from "../../project/upgrades.js";
 import { pickVersions } from "../../project/versions.js";
 import type { CloneReport } from "../../typescript/clone/request.js";
+import { keepFormatted } from "../../typescript/style/keep-formatted.js";
 import { cannotParse } from "../../typescript/syntax/parse.js";
 import { invalid, refused } from "../../util/errors.js";
 import { updateCatalog } from "../catalog.js";
@@ -137,6 +138,7 @@ async function addOne(
       )
     : await writeFirst(project, spec, choices.registry, options);
   const { sibling, report, style } = drafted;
+  await keepFormatted(project.draft, style);
   const { tool, notes } = readBack(project, spec, {
     sibling: sibling?.tool,
     names,

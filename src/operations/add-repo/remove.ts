@@ -18,6 +18,7 @@ import { pinsOf, unpinEdits } from "../../typescript/footprint/pins.js";
 import { removalOfTool } from "../../typescript/footprint/removal.js";
 import { graphOf } from "../../typescript/modules/graph.js";
 import { sourcesOf } from "../../typescript/modules/sources.js";
+import { keepFormatted } from "../../typescript/style/keep-formatted.js";
 import { refused } from "../../util/errors.js";
 import { generatedNote, removeRows } from "./documents.js";
 import { listed, styleBeside } from "./follow.js";
@@ -40,10 +41,10 @@ export async function removeRepoTool(
       `${name}, at ${addressOfLine(found.source.definition)}, has no code that is its alone.`,
       "Take it out by hand.",
     );
+  const style = await styleBeside(project, fileOf(found));
   const { edits, cut, blockers, left, generated } = removalOfTool(
     tool,
     siblings,
-    await styleBeside(project, fileOf(found)),
   );
   if (blockers.length > 0)
     throw refused(
@@ -86,6 +87,7 @@ export async function removeRepoTool(
       BY_HAND,
     );
   for (const path of files) draft.write(path, undefined);
+  await keepFormatted(draft, style);
   const remaining = inventoryOf(project).repo;
   const lost = names.find(
     (each) => each !== name && !remaining.some((other) => other.name === each),

@@ -13,6 +13,7 @@ import { lineOf } from "../../typescript/syntax/span.js";
 import { refused } from "../../util/errors.js";
 import { counted, shellWord } from "../../util/text.js";
 import type { AddContext } from "./add-context.js";
+import { obstacleAt } from "./choose-site.js";
 
 /** The tools that the repo has written itself, and that a model may be offered. */
 function ownTools(project: Project): RepoTool[] {
@@ -42,6 +43,12 @@ export function assertBesideSiblings({
     outlines.some(({ form }) => form === "guarded")
   )
     return;
+  // Each obstacle has a refusal of its own, with the lines to paste.
+  if (
+    target.sites.length > 0 &&
+    target.sites.every((site) => obstacleAt(site, false))
+  )
+    return;
   const refuse = (problem: string, code = "no_safe_site"): Error =>
     refused(
       code,
@@ -68,7 +75,7 @@ export function assertBesideSiblings({
     0,
   );
   const [first] = elsewhere;
-  if (first && elsewhere.length > Math.max(reached.size, entries))
+  if (first && elsewhere.length > 2 * Math.max(reached.size, entries))
     throw refuse(
       `${counted(elsewhere.length, "tool")}, such as ${first.name} at ${addressOfLine(first.source.definition)}, ${elsewhere.length > 1 ? "are" : "is"} registered in a way that our entry does not fit`,
     );

@@ -2,6 +2,7 @@ import { Node, SyntaxKind } from "ts-morph";
 import { words } from "../../model/name.js";
 import { titleOf } from "../../model/renaming.js";
 import { asVerb } from "../../model/verbs.js";
+import { isTypeScript } from "../../project/files.js";
 import { hasFeature } from "../../project/frameworks.js";
 import { invalid, refused } from "../../util/errors.js";
 import { literal } from "../../util/literal.js";
@@ -18,6 +19,7 @@ import {
   stringOf,
   unwrap,
 } from "../syntax/nodes.js";
+import { pathOf } from "../syntax/parse.js";
 import { evaluatorOf } from "../values/evaluator.js";
 import { fillSchema, newSchema } from "./fill-schema.js";
 import { printStub } from "./functions.js";
@@ -141,7 +143,12 @@ function fillHandler(cloning: Cloning, slot: Slot): void {
   if (holdsOwn && isInvocation(node))
     cloning.report.guards.add(`${node.getExpression().getText()}()`);
   if (!holdsOwn && !isShared)
-    setValue(cloning, slot, () => `() => {\n${notImplemented(cloning)}\n}`);
+    setValue(
+      cloning,
+      slot,
+      () =>
+        `()${cloning.framework?.needsResultType && isTypeScript(pathOf(node)) ? ": unknown" : ""} => {\n${notImplemented(cloning)}\n}`,
+    );
 }
 
 function fillOutput(cloning: Cloning): void {

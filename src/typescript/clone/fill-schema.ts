@@ -27,7 +27,7 @@ import type { Cloning } from "./request.js";
 type Kind = Notation["kind"];
 
 /** The expression that is a tool's schema, inside any call that converts it. */
-export function schemaNodeOf(tool: Footprint, value: Node): Node {
+function schemaNodeOf(tool: Footprint, value: Node): Node {
   const node = ownValue(tool, value);
   const isName = (each: Node): boolean =>
     Node.isIdentifier(each) || Node.isPropertyAccessExpression(each);

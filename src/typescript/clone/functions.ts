@@ -43,15 +43,15 @@ export function printStub(
   // Left to itself, a declaration that only throws would return void.
   const isDeclaration =
     Node.isFunctionDeclaration(fn) || Node.isClassDeclaration(fn.getParent());
-  const needsNever =
-    isDeclaration && isTypeScript(pathOf(fn)) && !/\breturn\b/.test(body);
+  const isUntyped = isTypeScript(pathOf(fn)) && !/\breturn\b/.test(body);
+  const result = cloning.framework?.needsResultType
+    ? "unknown"
+    : isDeclaration && "never";
   const returns =
     annotation && !isSiblingType(cloning, annotation)
       ? `: ${printer.print(annotation)}`
-      : needsNever
-        ? isAsync
-          ? ": Promise<never>"
-          : ": never"
+      : isUntyped && result
+        ? `: ${isAsync ? `Promise<${result}>` : result}`
         : "";
   const parameters = printParameters(cloning, fn, body, true);
   return `${head}(${parameters.join(", ")})${returns}${Node.isArrowFunction(fn) ? " =>" : ""} ${delegated === undefined || delegated.includes(";\n") ? `{\n${body}\n}` : delegated}`;

@@ -3,7 +3,7 @@ import { commonJsExport } from "../modules/exports.js";
 import { holderOf, isFunction, keyOf } from "../syntax/nodes.js";
 
 /** Whether a node is one of a run: a statement, a `case`, or a member of a list, class, type or export. */
-export function isMember(node: Node): boolean {
+function isMember(node: Node): boolean {
   const parent = node.getParent();
   if (Node.isCaseClause(parent)) return parent.getExpression() !== node;
   if (Node.isClassDeclaration(parent))

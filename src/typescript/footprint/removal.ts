@@ -1,12 +1,10 @@
 import { Node, SyntaxKind } from "ts-morph";
 import type { Span } from "../../model/contract.js";
-import { rejoining } from "../edit/remove-rejoin.js";
 import { removalOf } from "../edit/remove.js";
 import type { Edit } from "../edit/splice.js";
 import { bindingOf, moduleOf } from "../modules/bindings.js";
 import { readersOf } from "../modules/references.js";
 import { sourcesOf } from "../modules/sources.js";
-import type { Style } from "../style/style.js";
 import { descendantsOf, isList, isWithin } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { bindingsOf } from "../syntax/scope.js";
@@ -28,11 +26,7 @@ export interface Removal {
 }
 
 /** How a tool is taken out of the files that it shares. Its own files go whole. */
-export function removalOfTool(
-  tool: Footprint,
-  siblings: Siblings,
-  style: Style,
-): Removal {
+export function removalOfTool(tool: Footprint, siblings: Siblings): Removal {
   const { followed, allowlists, generated, left } = mirrorsOf(tool, siblings);
   const isEntry = ({ node, role }: Piece): boolean =>
     role === "use"
@@ -75,7 +69,7 @@ export function removalOfTool(
     edits: [
       ...removalOf(
         [...members, ...freedBindings(tool, [...members, ...parts])],
-        style.isEnforced ? rejoining(style.format) : undefined,
+        undefined,
         startWithComments,
       ),
       ...inChain.map(cutFromChain),

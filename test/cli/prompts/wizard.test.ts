@@ -18,6 +18,7 @@ const SHORTEST = [
   ["Example value", "AAPL"],
   ["Parameter 2"],
   ['Safety (inferred: "get" only reads)'],
+  ["Write it how?", down],
   ["Anything else?"],
   ["Write these changes?"],
 ];
@@ -183,7 +184,10 @@ it.each([
   ],
   [{ "package.json": {}, "index.js": "" }, "npx tsc --init"],
 ])("names the upgrade before the first question", async (files, command) => {
-  const terminal = openTerminal(makeFolder(files).root);
+  const terminal = openTerminal(
+    makeFolder(files).root,
+    "src/server.ts" in files ? ["--form", "guarded"] : [],
+  );
   terminal.type(enter);
   expect(await terminal.exited).toBe(1);
   expect(terminal.text()).toContain(command);
@@ -201,6 +205,7 @@ it("preselects destructive for a final action, and asks who approves it", async 
   ]);
   await play(terminal, [
     ['the description says "Cannot be undone."'],
+    ["Write it how?", down],
     ["Anything else?"],
   ]);
   await terminal.asks("refused where the client");

@@ -100,7 +100,7 @@ it.each(Object.entries(REFUSED))(
   async (_title, [reason, files]) => {
     const project = makeProject(files);
     const before = project.snapshot();
-    const result = await addTo(project, "rail_get_fare");
+    const result = await addTo(project, "rail_get_fare", { form: "guarded" });
     expect(result).toMatchObject({
       status: 1,
       message: expect.stringMatching(reason),
