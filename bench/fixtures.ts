@@ -48,6 +48,45 @@ server.registerTool("shop_ping", {}, () => ({ content: [] }));
   return root;
 }
 
+/** A server's own tools, a file each, as `add --like` follows them. */
+export function handWritten(count: number): Record<string, string> {
+  const all = Array.from({ length: count }, (_, at) => at);
+  const files = all.map((at) => [
+    `src/tools/shop-get-item${at}.ts`,
+    `import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { z } from "zod";
+
+export function registerShopGetItem${at}(server: McpServer): void {
+  server.registerTool(
+    "shop_get_item${at}",
+    {
+      description: "Get item ${at} of the shop.",
+      inputSchema: { symbol: z.string().describe("Its symbol") },
+      annotations: { readOnlyHint: true },
+    },
+    async ({ symbol }) => {
+      const response = await fetch(\`https://shop.example/items/\${symbol}\`);
+      return { content: [{ type: "text", text: await response.text() }] };
+    },
+  );
+}
+`,
+  ]);
+  return {
+    ...Object.fromEntries(files),
+    "src/server.ts": [
+      'import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";',
+      ...all.map(
+        (at) =>
+          `import { registerShopGetItem${at} } from "./tools/shop-get-item${at}.js";`,
+      ),
+      '\nconst server = new McpServer({ name: "shop", version: "1.0.0" });\n',
+      ...all.map((at) => `registerShopGetItem${at}(server);`),
+      "",
+    ].join("\n"),
+  };
+}
+
 const tool = (name: string, id: string): string => `import { z } from "zod";
 
 export const ${id} = {

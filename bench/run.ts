@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import {
+  handWritten,
   hygenFiles,
   makeServer,
   openApi,
@@ -96,6 +97,12 @@ try {
         writeAll(server(), { ".prettierrc": '{ "singleQuote": true }' }),
         { ...env, XDG_CACHE_HOME: join(scratch, `restyled${round}`) },
       ),
+    "add --like, 50 tools": (round) =>
+      timeProcess(
+        [...addArgs(round), "--like", "shop_get_item7"],
+        writeAll(server(), handWritten(50)),
+        env,
+      ),
     "add, 5,000 files": (round) => timeProcess(addArgs(round), large, env),
     "--help": () => timeProcess([CLI, "--help"], small, env),
     "first question": () => timeUntilShown([CLI], "Service", small, env),
@@ -123,6 +130,7 @@ const TARGETS: Record<string, [against: string, most: number]> = {
   add: ["plop", 0.8],
   "add, very first run": ["plop", 2],
   "add, very first run, another style": ["plop", 2],
+  "add --like, 50 tools": ["plop", 1.5],
   "add, 5,000 files": ["add", 2],
   "--help": ["node -e 0", 2.5],
   "first question": ["node -e 0", 2.5],

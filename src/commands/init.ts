@@ -52,7 +52,7 @@ export async function init(options: InitOptions): Promise<Outcome> {
       const notes = [
         ...first,
         ...(options.templates ? await copyTemplates(addContext, form) : []),
-        ...(options.skill ? await writeSkill(addContext) : []),
+        ...(options.skill ? await writeSkill(addContext, form) : []),
       ];
       if (options.catalog !== undefined)
         keepCatalog(addContext, options.catalog);

@@ -91,7 +91,10 @@ export async function copyTemplates(
   );
 }
 
-export async function writeSkill(addContext: InitContext): Promise<string[]> {
+export async function writeSkill(
+  addContext: InitContext,
+  form: Form,
+): Promise<string[]> {
   const { project, layout } = addContext;
   const home =
     [".claude", ".agents"].find((name) => isOnDisk(join(project.root, name))) ??
@@ -101,7 +104,7 @@ export async function writeSkill(addContext: InitContext): Promise<string[]> {
   const text = fill("SKILL.md", {
     cli: await pinnedCli(project),
     toolsDir: shown(layout.toolsDir),
-    runtimeDir: shown(layout.runtimeDir),
+    runtimeDir: form === "guarded" && shown(layout.runtimeDir),
   });
   return offer(
     addContext,
