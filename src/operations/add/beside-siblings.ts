@@ -44,11 +44,8 @@ export function assertBesideSiblings({
   )
     return;
   // Each obstacle has a refusal of its own, with the lines to paste.
-  if (
-    target.sites.length > 0 &&
-    target.sites.every((site) => obstacleAt(site, false))
-  )
-    return;
+  const open = target.sites.filter((site) => !obstacleAt(site, false));
+  if (target.sites.length > 0 && open.length === 0) return;
   const refuse = (problem: string, code = "no_safe_site"): Error =>
     refused(
       code,
@@ -67,13 +64,10 @@ export function assertBesideSiblings({
     );
   const tools = ownTools(project);
   const reached = new Set(
-    target.sites.flatMap((site) => [...siblingNames(project, site, outlines)]),
+    open.flatMap((site) => [...siblingNames(project, site, outlines)]),
   );
   const elsewhere = tools.filter(({ name = "" }) => !reached.has(name));
-  const entries = target.sites.reduce(
-    (sum, { siblings }) => sum + siblings.length,
-    0,
-  );
+  const entries = open.reduce((sum, { siblings }) => sum + siblings.length, 0);
   const [first] = elsewhere;
   if (first && elsewhere.length > 2 * Math.max(reached.size, entries))
     throw refuse(

@@ -146,9 +146,7 @@ export function fillOwnFields(
     const inClass = others.filter(({ tool }) => sameClass.includes(tool));
     const isUsual =
       others.length * 2 >= peers.length ||
-      (inClass.length > 0 &&
-        inClass.length * 2 >= sameClass.length &&
-        isAuthority(sibling, slot));
+      (inClass.length * 2 > sameClass.length && isAuthority(sibling, slot));
     const canDrop =
       !isInvocation(slot.member.getParent()) &&
       slot.member !== sibling.pieceAround(slot.member)?.node;

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { SERVER } from "../../support/add.js";
+import { ownHelper, USUAL } from "../../support/own-tools.js";
 import { CLI, makeFolder, makeProject, run } from "../../support/project.js";
 import { KEY, openTerminal } from "../../support/terminal.js";
 
@@ -220,4 +221,46 @@ it("preselects destructive for a final action, and asks who approves it", async 
     '{ approval: "ask-or-host" }',
   );
   expect(await replay(terminal, server())).toEqual(project.snapshot());
+});
+
+it("shows both forms with their sizes, and preselects the repo's", async () => {
+  const terminal = openTerminal(server().root, [
+    "shop_get_item",
+    "--description",
+    "Get.",
+    "--param",
+    "id:string",
+    "--read-only",
+  ]);
+  await terminal.asks("Write it how?");
+  await expect
+    .poll(terminal.text)
+    .toMatch(
+      /● Like one of your tools \(\d\d? lines\)[^]*○ Guarded, on a runtime \(\d{4} lines\)/,
+    );
+});
+
+it("lets the sibling be searched for, and asks only what the siblings leave open", async () => {
+  const make = () =>
+    ownHelper({ ...USUAL, delete_cart: { mutates: true, scope: "carts" } });
+  const project = make();
+  const terminal = openTerminal(project.root, [
+    "delete_item",
+    "--description",
+    "Delete.",
+    "--param",
+    "id:string",
+    "--destructive",
+  ]);
+  await play(terminal, [
+    ["Like which tool?", "delete_ca"],
+    ["Its scope", down],
+    ["Write these changes?"],
+  ]);
+  expect(await terminal.exited).toBe(0);
+  expect(terminal.text()).not.toMatch(/Write it how|Anything else|Its mutates/);
+  expect(terminal.text()).toMatch(
+    /--like delete_cart[\s\\]+--set scope=orders/,
+  );
+  expect(await replay(terminal, make())).toEqual(project.snapshot());
 });
