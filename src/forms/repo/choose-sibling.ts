@@ -6,6 +6,7 @@ import { type SafetyClass, safetyClassOf } from "../../model/safety.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import { asVerb } from "../../model/verbs.js";
 import { splitAddress } from "../../project/config.js";
+import { packagesHint } from "../../project/project.js";
 import {
   addressOfRegistry,
   authorityOf,
@@ -134,7 +135,8 @@ function named(
       `--like ${quote(like)} names no tool that this repo has written in its own form.`,
       guess
         ? `Did you mean ${guess}?`
-        : "See create-agent-tool list. Guarded tools, and those that a package makes, cannot be followed.",
+        : (packagesHint(siblings.project) ??
+            "See create-agent-tool list. Guarded tools, and those that a package makes, cannot be followed."),
     );
   }
   const fitting = all.filter(

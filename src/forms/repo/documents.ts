@@ -199,7 +199,7 @@ function markdownRow(
       if (text === "") return cell;
       const isOwn = wordPattern(from).test(text) || !/\s|`/.test(text);
       const next =
-        cell === described && /\s/.test(text)
+        cell === described && (column >= 0 || /\s/.test(text))
           ? prose
           : isOwn
             ? rename(text)

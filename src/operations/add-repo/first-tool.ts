@@ -6,7 +6,7 @@ import type { FormOptions } from "../../importers/flags/options.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import { splitAddress } from "../../project/config.js";
 import { isTypeScript } from "../../project/files.js";
-import type { Project } from "../../project/project.js";
+import { packagesHint, type Project } from "../../project/project.js";
 import { emptyReport } from "../../typescript/clone/request.js";
 import { discoveryFolder } from "../../typescript/definitions/discovery.js";
 import { importedFrameworks } from "../../typescript/definitions/reading.js";
@@ -73,7 +73,8 @@ export async function writeFirst(
     throw refused(
       "no_registry",
       `No tool to follow was found${registry === undefined ? "" : ` in ${registry}`}, and no server or agent that takes tools.`,
-      "Write that first, or pass --form guarded, which can make one.",
+      packagesHint(project) ??
+        "Write that first (a request to a model needs its tools: []), or pass --form guarded, which can make one.",
     );
   const registers = options.register !== false;
   if (

@@ -5,9 +5,9 @@ import { containerOf } from "../footprint/pieces.js";
 import type { Siblings } from "../footprint/siblings.js";
 import { slotsOf } from "../footprint/slots.js";
 import { keyPathOf } from "../mentions/mentions.js";
-import { enclosingName, isWithin } from "../syntax/nodes.js";
+import { enclosingName, isList, isWithin } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
-import { spanOf } from "../syntax/span.js";
+import { lineOf } from "../syntax/span.js";
 import { isFrameworkForm } from "./fill-contract.js";
 import { gatesOf } from "./guards.js";
 import {
@@ -47,14 +47,14 @@ export function authorityOf(
       (!slot.isInRow ||
         followed.some(({ node }) => isWithin(slot.member, node))),
   );
-  const registry = registryOf(tool, siblings);
+  const lists = followed
+    .filter(({ role, node }) => role === "use" && isList(containerOf(node)))
+    .map(({ node }) => containerOf(node));
+  const places = [
+    ...new Set([registryOf(tool, siblings) ?? [], lists].flat()),
+  ].map((node) => (Node.isSourceFile(node) ? pathOf(node) : lineOf(node)));
   return new Map([
-    [
-      PLACE,
-      registry
-        ? `${pathOf(registry)}:${Node.isSourceFile(registry) ? 1 : spanOf(registry).line}`
-        : "",
-    ],
+    [PLACE, places.sort().join(" and ")],
     [
       MAKER,
       // A framework's own calls, such as `tool` and `registerTool`, differ only in style.

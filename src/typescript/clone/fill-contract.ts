@@ -371,7 +371,8 @@ export function isFrameworkForm(sibling: Footprint): boolean {
   const around = [root, ...root.getAncestors()];
   const types = around.flatMap(
     (node) =>
-      (Node.isTyped(node) && node.getTypeNode()) ||
+      ((Node.isTyped(node) || Node.isSatisfiesExpression(node)) &&
+        node.getTypeNode()) ||
       (isFunction(node) && node.getReturnTypeNode()) ||
       [],
   );

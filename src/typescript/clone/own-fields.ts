@@ -11,6 +11,7 @@ import type { Footprint } from "../footprint/footprint.js";
 import {
   AUTHORITY,
   ownValue,
+  parameterNames,
   type Slot,
   slotFor,
   slotsOf,
@@ -24,6 +25,7 @@ import {
   isWithin,
   keyOf,
   lastName,
+  membersOf,
   rootOf,
   stringOf,
   unwrap,
@@ -34,6 +36,8 @@ import type { Cloning } from "./request.js";
 import { lostParameters } from "./stub-body.js";
 
 const SWITCH = /^(is)?(enabled|active|default|on)(bydefault)?$/i;
+const DESCRIBES =
+  /example|keyword|alias|return|output|result|schema|param|arg/i;
 const HANDLED = /^(idempotentHint|needsApproval|requireApproval)$/;
 
 /** A tool's fields that no framework knows: in its definition, and in its rows of the repo's tables. */
@@ -115,10 +119,20 @@ export function isAuthority(tool: Footprint, slot: Slot): boolean {
     return false;
   if (
     /^(name|title|label|displayName|description|summary)$/.test(slot.key) ||
-    /\w \w/.test(stringOf(own) ?? "")
+    /\w \w/.test(stringOf(valueBehind(tool.project, own)) ?? "")
   )
     return false;
-  return AUTHORITY.test(slot.key) || !(isList(own) || isInvocation(own));
+  if (!isList(own)) return AUTHORITY.test(slot.key) || !isInvocation(own);
+  // A list may be what switches the tool on, unless it is about the tool's own input or output.
+  const parameters = parameterNames(tool);
+  const isOfInput = descendantsOf(own, [
+    SyntaxKind.Identifier,
+    SyntaxKind.StringLiteral,
+  ]).some((each) => parameters.includes(stringOf(each) ?? each.getText()));
+  return (
+    AUTHORITY.test(slot.key) ||
+    !(isOfInput || DESCRIBES.test(slot.key) || membersOf(own).length === 0)
+  );
 }
 
 /** Decides each field of the repo's own: set, dropped, copied or, where it is prose, written anew. */
@@ -150,8 +164,7 @@ export function fillOwnFields(
     const canDrop =
       !isInvocation(slot.member.getParent()) &&
       slot.member !== sibling.pieceAround(slot.member)?.node;
-    if (given !== undefined)
-      setValue(cloning, slot, () => codeOf(cloning, given, others));
+    if (given !== undefined) setField(cloning, slot, given, others);
     else if (!isUsual && canDrop) printer.drop(slot.member);
     else fillField(cloning, slot, others, inClass, canDrop);
   }
@@ -171,6 +184,30 @@ export function fillOwnFields(
 }
 
 type Example = { tool: Footprint; slot: Slot };
+
+function setField(
+  cloning: Cloning,
+  slot: Slot,
+  given: string,
+  others: Example[],
+): void {
+  const { key } = slot;
+  const isFlag = /^(true|false)$/.test(given);
+  const tracked = isFlag ? trackedFlag(cloning, key, others) : undefined;
+  if (tracked !== undefined && String(tracked) !== given)
+    cloning.report.notes.push(
+      `${key}=${given} goes against the tool's safety flags, which make it ${tracked}.`,
+    );
+  if (
+    !isFlag &&
+    isAuthority(cloning.sibling, slot) &&
+    !others.some((each) => isSameValue(each.tool, each.slot, given))
+  )
+    cloning.report.notes.push(
+      `No sibling has ${key}=${given}. See that its type allows it.`,
+    );
+  setValue(cloning, slot, () => codeOf(cloning, given, others));
+}
 
 function fillField(
   cloning: Cloning,
@@ -214,7 +251,8 @@ function fillField(
   }
   if (!isAuthority(sibling, slot)) {
     if (isConstant || key.startsWith("...") || Node.isStatement(node)) return;
-    if (stringOf(node) !== undefined || Node.isTemplateExpression(node)) {
+    const text = valueBehind(sibling.project, node);
+    if (stringOf(text) !== undefined || Node.isTemplateExpression(text)) {
       const isTitle = /^(name|title|label|displayName)$/.test(key);
       if (!isTitle && !/^(description|summary)$/.test(key))
         report.notes.push(

@@ -4,6 +4,7 @@ import { fileOf } from "../../model/contract.js";
 import { capitalize, CASES } from "../../model/name.js";
 import { caseOf, isNamedAfter, renamed } from "../../model/renaming.js";
 import { stemOf } from "../../project/files.js";
+import { propertyKey } from "../../util/literal.js";
 import { escapeRegExp } from "../../util/text.js";
 import { mergedOf } from "../definitions/repo-tools.js";
 import type { Footprint } from "../footprint/footprint.js";
@@ -41,6 +42,12 @@ export class Renamer {
   }
 
   word(text: string): string {
+    if (
+      text === this.#sibling.name &&
+      /[_A-Z]/.test(text) &&
+      propertyKey(this.#name) === this.#name
+    )
+      return this.#name;
     const from = this.#sourceOf(text);
     if (from !== undefined) return renamed(text, from, this.#name, "camel");
     return this.#clashing.has(text)
@@ -152,6 +159,13 @@ export class Renamer {
       );
     };
     const parent = node.getParentOrThrow();
+    // A record's member, in a value or a type, has the name that the model sees.
+    const isMember = Node.isQualifiedName(parent)
+      ? parent.getRight() === node
+      : Node.isPropertyAccessExpression(parent) &&
+        parent.getNameNode() === node &&
+        !Node.isCallExpression(parent.getParent());
+    if (isMember && node.getText() === sibling.name) return true;
     if (
       Node.isPropertyAccessExpression(parent) &&
       parent.getNameNode() === node

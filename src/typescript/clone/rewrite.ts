@@ -14,7 +14,9 @@ import {
   isFunction,
   isInvocation,
   isWithin,
+  keyOf,
   unwrap,
+  valueOf,
 } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { isSiblingType, printFactory, printStub } from "./functions.js";
@@ -22,7 +24,7 @@ import { isGuardName } from "./guards.js";
 import { typeOf } from "./print-schema.js";
 import type { Renamer } from "./renamer.js";
 import type { Cloning } from "./request.js";
-import { notImplemented, stubBody } from "./stub-body.js";
+import { lostParameters, notImplemented, stubBody } from "./stub-body.js";
 
 /** What becomes of each node of the sibling's that no slot has replaced. */
 export class Rewriter {
@@ -53,6 +55,8 @@ export class Rewriter {
       return this.#renamer.text(node, node.getText());
     if (isFunction(node)) return this.#function(node);
     if (isInvocation(node)) return this.#call(node);
+    if (Node.isObjectLiteralExpression(node))
+      this.#dropLost(node.getProperties());
     const piece = this.#cloning.sibling.pieceAround(node);
     if (piece?.node === node && piece.role === "branch")
       return this.#branch(node);
@@ -63,6 +67,26 @@ export class Rewriter {
     )
       return this.#sharedHandler(node);
     return this.#type(node);
+  }
+
+  /** A field such as `inject: { projectId }` is about parameters that are gone. */
+  #dropLost(members: Node[]): void {
+    const { sibling, printer } = this.#cloning;
+    const lost = lostParameters(this.#cloning);
+    const slots = slotsOf(sibling).all.map(({ member }) => member);
+    for (const member of members.filter(
+      (each) =>
+        !slots.includes(each) &&
+        sibling.pieceAround(each)?.role !== "definition",
+    )) {
+      const keys =
+        valueOf(member)
+          .asKind(SyntaxKind.ObjectLiteralExpression)
+          ?.getProperties()
+          .map(keyOf) ?? [];
+      if (keys.length > 0 && keys.every((key) => lost.includes(key ?? "")))
+        printer.drop(member);
+    }
   }
 
   #identifier(node: Node): string | undefined {

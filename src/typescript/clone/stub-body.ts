@@ -1,4 +1,5 @@
 import { type CallExpression, Node, SyntaxKind } from "ts-morph";
+import { isNamedAfter } from "../../model/renaming.js";
 import { safetyClassOf } from "../../model/safety.js";
 import { refused } from "../../util/errors.js";
 import { literal } from "../../util/literal.js";
@@ -144,6 +145,18 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
     if (isGuard)
       report.guards.add(
         Node.isIfStatement(statement) ? `if (${label})` : `${label}()`,
+      );
+    const said = descendantsOf(
+      isWrapper ? undefined : statement,
+      SyntaxKind.StringLiteral,
+    )
+      .map((each) => each.getLiteralText())
+      .filter(
+        (text) => text.includes(" ") && !text.includes(cloning.sibling.name),
+      );
+    if (said.some((text) => isNamedAfter(text, cloning.sibling.name)))
+      report.notes.push(
+        `The check copied from ${lineOf(statement)} still speaks of ${cloning.sibling.name}. Reword it.`,
       );
     if (isWrapper && call) {
       kept.delete(statement);

@@ -35,6 +35,7 @@ import {
   isSpread,
   isWithin,
   keyOf,
+  returnsOf,
   rootOf,
   unwrap,
 } from "../syntax/nodes.js";
@@ -311,6 +312,17 @@ export class Footprint {
         isWithin(receiver || fn, fn))
     )
       return false;
+    // A group's factory gives a record of tools, though it may hold only one so far.
+    const isGroup =
+      isFunction(fn) &&
+      returnsOf(fn)
+        .map(unwrap)
+        .some(
+          (each) =>
+            Node.isObjectLiteralExpression(each) &&
+            each.getProperties().some((member) => keyOf(member) === this.name),
+        );
+    if (isGroup) return false;
     const isTop = membersAround(fn).length === 1 && !isInvocation(holderOf(fn));
     return (
       this.#isNamed(declaredName(fn)) ||

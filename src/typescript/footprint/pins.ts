@@ -78,6 +78,8 @@ export function pinsOf(tool: Footprint, siblings: Siblings): Pins {
   ];
   // An assertion with more arguments than the name says more than that the tool is there.
   const isBare = (entry: Node): boolean =>
+    // A test of which tools a model called is no list of them.
+    !/tool_?calls/i.test(entry.getFirstAncestor(isFunction)?.getText() ?? "") &&
     descendantsOf(entry, SyntaxKind.CallExpression).every(
       (call) => call.getArguments().length < 2,
     ) &&
@@ -146,6 +148,32 @@ export async function pinEdits(
 ): Promise<Edit[]> {
   const edits = countEdits(counts, 1);
   for (const model of entries) {
+    const isSorted = /\.(sort|toSorted)\(/.test(
+      model.getFirstAncestor(isFunction)?.getText() ?? "",
+    );
+    const next =
+      isSorted &&
+      model
+        .getParentIfKind(SyntaxKind.ArrayLiteralExpression)
+        ?.getElements()
+        .find((each) => (stringOf(each) ?? "") > tool.name);
+    if (next) {
+      const gap =
+        /\s*$/.exec(
+          next.getFullText().slice(0, next.getLeadingTriviaWidth()),
+        )?.[0] || " ";
+      edits.push({
+        container: next.getParentOrThrow(),
+        added: 1,
+        splices: [
+          {
+            start: next.getStart(),
+            text: `${model.getText().replace(from, tool.name)},${gap}`,
+          },
+        ],
+      });
+      continue;
+    }
     const described = descendantsOf(model, SyntaxKind.PropertyAssignment)
       .find((each) => keyOf(each) === "description")
       ?.getInitializer();

@@ -1,11 +1,11 @@
 import { Node, SyntaxKind } from "ts-morph";
 import type { Span } from "../../model/contract.js";
-import { removalOf } from "../edit/remove.js";
+import { removalOf, type Tidy } from "../edit/remove.js";
 import type { Edit } from "../edit/splice.js";
 import { bindingOf, moduleOf } from "../modules/bindings.js";
 import { readersOf } from "../modules/references.js";
 import { sourcesOf } from "../modules/sources.js";
-import { descendantsOf, isList, isWithin } from "../syntax/nodes.js";
+import { descendantsOf, isList, isWithin, membersOf } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { bindingsOf } from "../syntax/scope.js";
 import { spanOf } from "../syntax/span.js";
@@ -69,7 +69,7 @@ export function removalOfTool(tool: Footprint, siblings: Siblings): Removal {
     edits: [
       ...removalOf(
         [...members, ...freedBindings(tool, [...members, ...parts])],
-        undefined,
+        closeEmptied,
         startWithComments,
       ),
       ...inChain.map(cutFromChain),
@@ -164,3 +164,29 @@ function cutFromChain(node: Node): Edit {
     added: 0,
   };
 }
+
+/** A list that has lost its last member, and holds no comment, goes back on one line. */
+const closeEmptied: Tidy = (edit, toRemove) => {
+  const { container } = edit;
+  if (
+    !isList(container) ||
+    !membersOf(container).every((each) => toRemove.has(each))
+  )
+    return edit;
+  const rest = membersOf(container).reduce(
+    (text, each) => text.replace(each.getText(), ""),
+    container.getText(),
+  );
+  return /\/[/*]/.test(rest)
+    ? edit
+    : {
+        ...edit,
+        splices: [
+          {
+            start: container.getStart() + 1,
+            end: container.getEnd() - 1,
+            text: "",
+          },
+        ],
+      };
+};

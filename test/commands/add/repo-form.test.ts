@@ -41,6 +41,7 @@ describe("with no form asked for", () => {
       /Follows delete_\w+ \(src[^]*src\/server\.ts:\d+[^]*requireUser\(\)[^]*not enforced/,
     );
     expect(project.exists("agent-tools.json")).toBe(false);
+    project.write("test/a.test.ts", "");
     expect(await project.typecheck()).toBe("");
   });
 
@@ -48,9 +49,9 @@ describe("with no form asked for", () => {
     const project = ownHelper(USUAL, {
       "src/public.ts": SERVER.replace("shop_ping", "public_ping"),
     });
-    expect((await addTo(project, "delete_item")).paths).toContain(
-      "src/server.ts",
-    );
+    expect(await addTo(project, "delete_item")).toMatchObject({
+      paths: expect.arrayContaining(["src/server.ts"]),
+    });
     expect(project.read("src/public.ts")).not.toContain("item");
   });
 
@@ -169,6 +170,29 @@ server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [${tool("get_a"
     ).toContain("scopes");
     await addTo(project, "get_c", { set: ["scopes=read:c"] });
     expect(project.read("src/server.ts")).toContain('scopes: ["read:c"]');
+  });
+
+  it("copies a list that may switch the tool on, and never empties it", async () => {
+    const skills = (list) => ({ more: `\n  skills: ${list},` });
+    const project = ownHelper({
+      get_order: skills('["look"]'),
+      get_cart: skills('["buy"]'),
+    });
+    expect((await refusal(project, "get_item")).message).toContain("skills");
+    await addTo(project, "get_item", { like: "get_cart" });
+    expect(project.read(fileOf("get_item"))).toContain('skills: ["buy"]');
+  });
+
+  it("asks where only some of a class are in a second list", async () => {
+    const project = ownHelper();
+    project.edit(
+      "src/server.ts",
+      "export const server",
+      "export const unattended = [getOrder, getCart, deleteCart];\nexport const server",
+    );
+    expect(
+      await refusal(project, "delete_item", { form: "repo" }),
+    ).toMatchObject({ code: "ambiguous_registry" });
   });
 
   it("widens an allowlist only when told to", async () => {
@@ -382,4 +406,38 @@ describe("remove, of a tool written by hand", () => {
     });
     expect(project.snapshot()).toEqual(before);
   });
+});
+
+it("joins a group's factory that has one tool, and the types that name its members", async () => {
+  const project = makeProject({
+    "src/todo.ts": `import { tool } from "ai";
+import { z } from "zod";
+export function createTodoTools() {
+  const getTodo = tool({ description: "Gets it.", inputSchema: z.object({ id: z.string() }), execute: async () => 1 });
+  return { getTodo };
+}\n`,
+    "src/chat.ts": `import { generateText } from "ai";
+import { createTodoTools } from "./todo.js";
+const todos = createTodoTools();
+export type Kit = { getTodo: typeof todos.getTodo };
+generateText({ tools: { ...todos } });\n`,
+  });
+  await addTo(project, "get_note", { like: "getTodo" });
+  expect(project.read("src/todo.ts")).toContain("return { getTodo, getNote };");
+  expect(project.read("src/chat.ts")).toContain(
+    "getNote: typeof todos.getNote",
+  );
+});
+
+it("keeps a test's sorted list sorted, and leaves a test of a model's calls alone", async () => {
+  const names = JSON.stringify(Object.keys(USUAL).sort()).replaceAll(",", ", ");
+  const calls = `it("calls", () => {\n  expect(toolCalls).toEqual(${names});\n});\n`;
+  const project = ownHelper(USUAL, {
+    "test/a.test.ts": `it("lists", () => {\n  expect(names.sort()).toEqual(${names});\n});\n${calls}`,
+  });
+  await addTo(project, "delete_all");
+  expect(project.read("test/a.test.ts")).toMatch(
+    /sort\(\)\)\.toEqual\(\["delete_all", "delete_cart"/,
+  );
+  expect(project.read("test/a.test.ts")).toContain(calls);
 });

@@ -168,9 +168,9 @@ describe("a new entry is left bare", () => {
     const project = await shopWith(
       `${server()}server.registerTool("a", {}, auth(() => ({ content: [] })));\n`,
     );
-    expect((await add(project, "shop_get_item")).notes).toContain(
-      "Most handlers there go through auth()",
-    );
+    expect(
+      (await add(project, "shop_get_item", { registerIn: APP })).notes,
+    ).toContain("Most handlers there go through auth()");
   });
 });
 
