@@ -5,6 +5,8 @@ export interface LintRules {
   unusedParameters: "allowed" | "underscored" | "forbidden";
   /** An `async` function must await something. */
   requiresAwait: boolean;
+  /** A string is in single quotes even if it holds one. */
+  forcesSingleQuotes: boolean;
 }
 
 const ESLINT = [
@@ -37,6 +39,9 @@ export function readLintRules(project: Project): LintRules {
       : isChecked
         ? "underscored"
         : "allowed",
+    forcesSingleQuotes:
+      /quotes\W+(error|warn|[12])\W+single/.test(eslint ?? "") &&
+      !/avoidEscape|prettier/.test(eslint ?? ""),
     requiresAwait: /require-await|useAwait|ultracite|type-?check(ed|ing)/i.test(
       `${eslint}${other}`,
     ),

@@ -8,15 +8,19 @@ import { append } from "../../util/collections.js";
 import { literal, propertyKey } from "../../util/literal.js";
 import { fill } from "../../util/template.js";
 
+export interface RepoTestPlace {
+  file: string;
+  toolFile: string;
+  runner: Runner;
+  /** The repo writes `test(…)`, with no `describe` around it. */
+  isFlat: boolean;
+}
+
 /** A test that pins a tool's name and flags. */
 export function renderRepoTest(
   name: string,
   reach: Reach,
-  {
-    file,
-    toolFile,
-    runner,
-  }: { file: string; toolFile: string; runner: Runner },
+  { file, toolFile, runner, isFlat }: RepoTestPlace,
   style: Style,
 ): Promise<string> {
   const { identifier, isDefault, isCommonJs, setUp, pins } = reach;
@@ -30,15 +34,18 @@ export function renderRepoTest(
     ...(runner.module
       ? [
           importOf(
-            usesAssert ? "{ describe, it }" : "{ describe, expect, it }",
+            `{ ${[...(isFlat ? ["test"] : ["describe", "it"]), ...(usesAssert ? [] : ["expect"])].sort().join(", ")} }`,
             runner.module,
           ),
         ]
       : []),
   ];
+  const title = `keeps its ${pins[0]?.path[0] === "description" ? "description" : "name"}${pins.length > 1 ? " and its safety flags" : ""}`;
   const view = {
     name,
-    title: `keeps its ${pins[0]?.path[0] === "description" ? "description" : "name"}${pins.length > 1 ? " and its safety flags" : ""}`,
+    title,
+    isFlat,
+    flatTitle: `${name} ${title}`,
     imports: [
       ...packages,
       ...(packages.length > 0 ? [""] : []),

@@ -7,6 +7,7 @@ import {
 import { teamTemplate } from "../../forms/repo/team-template.js";
 import type { FormOptions } from "../../importers/flags/options.js";
 import { addressOfLine, fileOf, type Span } from "../../model/contract.js";
+import { readLintRules } from "../../project/lint.js";
 import type { Project } from "../../project/project.js";
 import { authorityOf, GATE, MAKER } from "../../typescript/clone/authority.js";
 import { Clone } from "../../typescript/clone/clone.js";
@@ -35,12 +36,18 @@ export interface Drafted {
 
 const MAX_PLACES = 4;
 
-export function styleBeside(project: Project, file: string): Promise<Style> {
-  return readStyle(
+export async function styleBeside(
+  project: Project,
+  file: string,
+): Promise<Style> {
+  const style = await readStyle(
     project,
     { toolsDir: posix.dirname(file), siblings: [file] },
     undefined,
   );
+  const forcesSingleQuotes =
+    !style.isEnforced && readLintRules(project).forcesSingleQuotes;
+  return { ...style, format: { ...style.format, forcesSingleQuotes } };
 }
 
 /** Drafts a tool as one of its siblings is written, in each place where that one is. */

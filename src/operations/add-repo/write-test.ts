@@ -88,9 +88,20 @@ export async function writeRepoTest(
     return none(
       `jest cannot resolve ".js" imports. Add ${JS_MAPPING} to its moduleNameMapper`,
     );
+  const others = project.files.tests
+    .slice(0, 20)
+    .map((path) => project.draft.text(path));
+  const isFlat =
+    others.some((text) => /^test\(/m.test(text)) &&
+    !others.some((text) => /\bdescribe\(/.test(text));
   project.draft.write(
     file,
-    await renderRepoTest(name, reach, { file, toolFile, runner }, style),
+    await renderRepoTest(
+      name,
+      reach,
+      { file, toolFile, runner, isFlat },
+      style,
+    ),
   );
   return runner.id === "vitest" && !project.packages.has("vitest")
     ? ["The test needs vitest, which the project lacks."]

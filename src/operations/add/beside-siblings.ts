@@ -67,7 +67,7 @@ export function assertBesideSiblings({
     open.flatMap((site) => [...siblingNames(project, site, outlines)]),
   );
   const elsewhere = tools.filter(({ name = "" }) => !reached.has(name));
-  const entries = open.reduce((sum, { siblings }) => sum + siblings.length, 0);
+  const entries = Math.max(0, ...open.map(({ siblings }) => siblings.length));
   const [first] = elsewhere;
   if (first && elsewhere.length > 2 * Math.max(reached.size, entries))
     throw refuse(

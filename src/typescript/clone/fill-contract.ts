@@ -206,7 +206,18 @@ function fillHints(cloning: Cloning): void {
   for (const slot of slotsOf(sibling).all) {
     const flag = flags.find(({ field }) => field === slot.field);
     if (flag) put(slot, flag.value);
-    if (slot.key === "idempotentHint") put(slot, idempotentHint);
+    // Where every tool gives this hint, the new one gives the cautious value.
+    if (slot.key === "idempotentHint")
+      put(
+        slot,
+        idempotentHint ??
+          (peers.length > 2 &&
+          peers.every((tool) =>
+            slotsOf(tool).all.some(({ key }) => key === slot.key),
+          )
+            ? false
+            : undefined),
+      );
     if (slot.key === "openWorldHint" && openWorldHint !== undefined)
       put(slot, openWorldHint);
   }

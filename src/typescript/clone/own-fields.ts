@@ -236,7 +236,8 @@ function fillField(
   }
   if (key === "openWorldHint") {
     if (spec.annotations?.openWorldHint !== undefined) return;
-    return values.every((each) => each === value)
+    return values.every((each) => each === value) ||
+      others.length === peers.length
       ? void report.copied.set(key, value)
       : printer.drop(slot.member);
   }

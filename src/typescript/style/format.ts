@@ -6,11 +6,11 @@ import type { FormatOptions } from "./style.js";
 
 export async function formatCode(
   code: string,
-  { formatWith, ...options }: FormatOptions,
+  { formatWith, forcesSingleQuotes, ...options }: FormatOptions,
   parser: "babel-ts" | "json" | "json-stringify" = "babel-ts",
 ): Promise<string> {
   try {
-    return await (formatWith ?? format)(code, {
+    const text = await (formatWith ?? format)(code, {
       ...options,
       parser,
       // The extension tells it that `<T>` is no JSX.
@@ -20,6 +20,9 @@ export async function formatCode(
       requirePragma: false,
       embeddedLanguageFormatting: "off",
     });
+    return forcesSingleQuotes && parser === "babel-ts"
+      ? singleQuoted(text)
+      : text;
   } catch (error) {
     if (!/^Invalid \S+ value/.test(messageOf(error))) throw error;
     throw invalid(
@@ -28,6 +31,16 @@ export async function formatCode(
       "Fix it and run the command again.",
     );
   }
+}
+
+function singleQuoted(code: string): string {
+  return code.replace(
+    /\/\/.*|\/\*[^]*?\*\/|(['`])(?:\\.|(?!\1)[^\\])*\1|"((?:\\.|[^"\\\n])*)"/g,
+    (token, _mark, inside?: string) =>
+      inside === undefined
+        ? token
+        : `'${inside.replace(/\\.|'/g, (char) => (char === '\\"' ? '"' : char === "'" ? "\\'" : char))}'`,
+  );
 }
 
 const DEFAULTS: Record<string, unknown> = {

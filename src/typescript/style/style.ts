@@ -1,6 +1,8 @@
 import type { Options } from "prettier";
 
 export interface FormatOptions extends Options {
+  /** Unlike prettier, keeps single quotes around a string that holds one. */
+  forcesSingleQuotes?: boolean;
   /** The project's own prettier, where its release may format unlike ours. */
   formatWith?: (code: string, options: Options) => string | Promise<string>;
 }

@@ -441,3 +441,19 @@ it("keeps a test's sorted list sorted, and leaves a test of a model's calls alon
   );
   expect(project.read("test/a.test.ts")).toContain(calls);
 });
+
+it("answers to the repo's ESLint config, and writes its test as the others are written", async () => {
+  const project = ownHelper(USUAL, {
+    ".eslintrc.json": {
+      rules: { quotes: ["error", "single"], "require-await": "error" },
+    },
+    "src/a.test.ts": 'import { test } from "vitest";\ntest("a", () => {});\n',
+  });
+  await addTo(project, "get_item", { description: `It's "one".` });
+  expect(project.read(fileOf("get_item"))).toMatch(
+    /'It\\'s "one"\.'[^]*handler: \(\) => \{/,
+  );
+  expect(project.read("src/tools/get-item.test.ts")).toContain(
+    "\ntest('get_item keeps its name'",
+  );
+});
