@@ -78,7 +78,7 @@ export async function addInEitherForm(
   if (form === "repo") return inRepoForm();
   try {
     const addContext = await readAddContext(project, guardedOptions(options));
-    assertBesideSiblings(addContext);
+    assertBesideSiblings(addContext, form !== undefined);
     const offer = form ? [] : likeOffer(project, specs);
     const added = await addTools(addContext, specs);
     return { ...added, notes: [...addContext.notes, ...added.notes, ...offer] };

@@ -4,6 +4,7 @@ import type { ToolSpec } from "../../model/tool-spec.js";
 import type { Project } from "../../project/project.js";
 import type { Piece } from "../../typescript/footprint/footprint.js";
 import { allowlistAt } from "../../typescript/footprint/mirrors.js";
+import { ALLOWS } from "../../typescript/mentions/mentions.js";
 import { hiddenByGate, listsNamedBy } from "../add/gates.js";
 
 /** The sibling's entries in the allowlists that the user chose to widen, and a note for each of the rest. */
@@ -16,7 +17,12 @@ export function chosenEntries(
   const lists = entries.map((piece) => ({ piece, ...allowlistAt(piece) }));
   const hiding = lists.filter(({ hides }) => hides);
   if (hiding.length > 0 && allowIn.length === 0)
-    throw hiddenByGate([spec], hiding, lists);
+    throw hiddenByGate(
+      [spec],
+      hiding,
+      lists,
+      hiding.some(({ label }) => ALLOWS.test(label)),
+    );
   // Pre-approved, a destructive tool would run with nobody asked.
   const chosen = listsNamedBy(project, allowIn, lists).filter(
     ({ hides }) => hides || !spec.isDestructive,

@@ -139,6 +139,7 @@ export async function follow(
     ...(registers ? [] : followed.filter((piece) => !isOwn(piece))),
   ].map(({ node }) => spanOf(node));
   const places = clone.places;
+  const direct = sibling.strays.map(spanOf);
   // Where an allowlist stays as it is, so may the list that a test expects.
   const isEverywhere = registers && allowed.chosen.length === allowlists.length;
   const unpinned = [
@@ -157,6 +158,11 @@ export async function follow(
   );
   report.notes.push(
     ...allowed.notes,
+    ...(direct.length > 0
+      ? [
+          `Code uses ${sibling.name} directly, at ${listed(direct, MAX_PLACES)}. If that is what runs a model's calls, it must learn of the new tool.`,
+        ]
+      : []),
     ...(registers ? addRows(project, sibling.name, spec, groups) : []),
     ...new Set(
       generated.map(({ node }) => generatedNote(project, spanOf(node).file)),

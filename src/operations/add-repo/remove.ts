@@ -12,6 +12,7 @@ import { folded } from "../../model/renaming.js";
 import { stemOf, subjectOf } from "../../project/files.js";
 import type { Project } from "../../project/project.js";
 import { NOT_IMPLEMENTED } from "../../typescript/clone/stub-body.js";
+import { namePattern } from "../../typescript/edit/remove-names.js";
 import { applyEdits } from "../../typescript/edit/splice.js";
 import type { Footprint } from "../../typescript/footprint/footprint.js";
 import { pinsOf, unpinEdits } from "../../typescript/footprint/pins.js";
@@ -76,6 +77,7 @@ export async function removeRepoTool(
   if (unsaved.length > 0) throw unsavedWork(unsaved);
 
   const { names } = siblings;
+  const identifier = found.source.identifier?.replace(/^default$/, "");
   applyEdits(project, [...edits, ...unpinEdits(pinsOf(tool, siblings))]);
   const importer = [...tool.ownFiles]
     .flatMap((path) => graphOf(project).importersOf(path))
@@ -105,10 +107,16 @@ export async function removeRepoTool(
     ...(left.length > 0
       ? [`${name} is still named near ${listed(left, 5)}.`]
       : []),
-    ...tests.shared.map(
-      (path) =>
-        `${path} tests more than this tool, so it stays. Take ${name} out of it.`,
-    ),
+    ...tests.shared
+      .filter((path) =>
+        [name, ...(identifier ? [identifier] : [])].some((word) =>
+          namePattern(word).test(draft.text(path)),
+        ),
+      )
+      .map(
+        (path) =>
+          `${path} tests more than this tool, so it stays. Take ${name} out of it.`,
+      ),
   ];
 }
 
@@ -136,5 +144,10 @@ function testsOf({ project, name, ownFiles, tool }: Footprint): {
         (path === fileOf(tool) && project.draft.text(test).includes(name)),
     ),
   );
-  return { own: all.filter(isOwn), shared: all.filter((test) => !isOwn(test)) };
+  return {
+    own: all.filter(isOwn),
+    shared: project.files.tests.filter(
+      (test) => !(all.includes(test) && isOwn(test)),
+    ),
+  };
 }

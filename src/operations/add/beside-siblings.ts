@@ -26,11 +26,10 @@ function ownTools(project: Project): RepoTool[] {
 }
 
 /** Refuses a guarded tool that would go to a new or a minor registry, while the repo's tools are elsewhere. */
-export function assertBesideSiblings({
-  project,
-  options,
-  target,
-}: AddContext): void {
+export function assertBesideSiblings(
+  { project, options, target }: AddContext,
+  isAsked: boolean,
+): void {
   const isPlaced =
     (options.registerIn ??
       options.framework ??
@@ -63,6 +62,9 @@ export function assertBesideSiblings({
       `Pass --form repo to keep it. To skip it knowingly, pass --register-in ${shellWord(target.sites.map(addressOf).join())}`,
     );
   const tools = ownTools(project);
+  // Unasked, the choice must not be left among minor registries.
+  if (!isAsked && open.length < target.sites.length && tools.length > 0)
+    throw refuse("some of the repo's registries do not take our entry");
   const reached = new Set(
     open.flatMap((site) => [...siblingNames(project, site, outlines)]),
   );

@@ -127,6 +127,7 @@ export function hiddenByGate(
   tools: readonly { name: string }[],
   hiding: readonly Place[],
   lists: readonly Place[],
+  isCertain = true,
 ): Error {
   const each = lists.map(
     ({ at, label }) =>
@@ -134,10 +135,12 @@ export function hiddenByGate(
   );
   return refused(
     "hidden_by_gate",
-    `The model would not see ${tools.map(({ name }) => name).join(", ")}: ${hiding
+    `The model ${isCertain ? "would" : "might"} not see ${tools.map(({ name }) => name).join(", ")}: ${hiding
       .slice(0, 3)
       .map(({ at }) => addressOfLine(at))
-      .join(", ")} ${hiding.length > 1 ? "admit" : "admits"} tools by name.`,
+      .join(
+        ", ",
+      )} ${isCertain ? (hiding.length > 1 ? "admit" : "admits") : "may admit or leave out"} tools by name.`,
     `${lists.length > 0 ? `Widen the lists that you choose, or --allow-in all:${each.join("")}\nOr pass` : "Pass"} --allow-in none, and add ${tools.map(({ name }) => `"${name}"`).join(", ")} there yourself.`,
   );
 }

@@ -392,6 +392,17 @@ describe("remove, of a tool written by hand", () => {
     expect(await project.typecheck()).toBe("");
   });
 
+  it("names a test that still calls the tool", async () => {
+    const project = ownHelper(USUAL, {
+      "test/live.test.ts": 'await client.callTool({ name: "get_cart" });\n',
+    });
+    expect(
+      (
+        await remove("get_cart", { cwd: project.root, force: true })
+      ).warnings.join(),
+    ).toContain("test/live.test.ts");
+  });
+
   it("refuses while other code runs the tool", async () => {
     const project = ownHelper(USUAL, {
       "src/job.ts":
