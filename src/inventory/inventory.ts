@@ -55,6 +55,14 @@ export class Inventory {
     return this.#repo().tools;
   }
 
+  /** As `repo`, without searching these files. A tool of another file may then seem less surely offered. */
+  repoOutside(skipped: ReadonlySet<string>): RepoTool[] {
+    const paths = this.project.files
+      .withRole(this.#role)
+      .filter((path) => !skipped.has(path));
+    return findRepoTools(this.project, paths, this.#found().tools).tools;
+  }
+
   /** The tools that run on our runtime. */
   get guarded(): GuardedTool[] {
     return this.#guarded();

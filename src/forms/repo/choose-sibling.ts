@@ -36,7 +36,7 @@ export interface SiblingChoices {
 }
 
 // Enough to show what most siblings have, however many there are.
-const MAX_PEERS = 24;
+const MAX_PEERS = 18;
 const MAX_SHOWN = 12;
 
 /** The one tool that a new one follows. Where that would be a guess at authority, it refuses. */

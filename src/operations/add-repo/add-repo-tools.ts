@@ -19,6 +19,7 @@ import { missingOf, requirementsOf } from "../../project/requirements.js";
 import { commandsFor } from "../../project/upgrades.js";
 import { pickVersions } from "../../project/versions.js";
 import type { CloneReport } from "../../typescript/clone/request.js";
+import { Footprint } from "../../typescript/footprint/footprint.js";
 import { keepFormatted } from "../../typescript/style/keep-formatted.js";
 import { cannotParse } from "../../typescript/syntax/parse.js";
 import { invalid, refused } from "../../util/errors.js";
@@ -119,7 +120,7 @@ async function addOne(
   }
 
   const siblings = siblingsOf(project);
-  const names = new Set(inventoryOf(project).outlines.map(({ name }) => name));
+  const before = inventoryOf(project).outlines;
   const canFollow =
     choices.like !== undefined ||
     candidatesFor(siblings, spec, choices).length > 0;
@@ -139,15 +140,15 @@ async function addOne(
     : await writeFirst(project, spec, choices.registry, options);
   const { sibling, report, style } = drafted;
   await keepFormatted(project.draft, style);
-  const { tool, notes } = readBack(project, spec, {
+  const { tool, outlines, notes } = readBack(project, spec, {
     sibling: sibling?.tool,
-    names,
+    before,
     isRegistered: options.register !== false,
   });
-  const footprint = siblingsOf(project).all.find((each) => each.tool === tool);
+  const footprint = new Footprint(project, tool, outlines);
   const siblingFiles = siblings.all.map((each) => fileOf(each.tool));
   const testing =
-    footprint && options.test !== false
+    options.test !== false
       ? await writeRepoTest(
           footprint,
           siblingFiles,

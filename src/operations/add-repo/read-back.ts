@@ -1,21 +1,30 @@
 import { inventoryOf } from "../../inventory/inventory.js";
 import {
   addressOfLine,
+  fileOf,
   isUnknown,
   type RepoTool,
+  type ToolOutline,
 } from "../../model/contract.js";
 import { entriesOf } from "../../model/schema-nodes.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import type { Project } from "../../project/project.js";
-import { refused } from "../../util/errors.js";
+import { orNothing, refused, UserError } from "../../util/errors.js";
 import { quote } from "../../util/text.js";
 
 /** What the drafted tool must match, besides its spec. */
 export interface Expected {
   sibling: RepoTool | undefined;
-  /** The names of the tools that were there. */
-  names: ReadonlySet<string | undefined>;
+  /** The tools that were there. */
+  before: readonly ToolOutline[];
   isRegistered: boolean;
+}
+
+interface ReadBack {
+  tool: RepoTool;
+  /** Every tool, the new one among them. */
+  outlines: ToolOutline[];
+  notes: string[];
 }
 
 /** Finds the drafted tool as `list` would. Throws unless it is the one that was asked for, and offered as its sibling is. */
@@ -23,8 +32,33 @@ export function readBack(
   project: Project,
   spec: ToolSpec,
   expected: Expected,
-): { tool: RepoTool; notes: string[] } {
-  const { sibling, names } = expected;
+): ReadBack {
+  const inventory = inventoryOf(project);
+  const changed = new Set(project.draft.changes().map(({ path }) => path));
+  const untouched = expected.before.filter(
+    (tool) => tool.form === "guarded" || !changed.has(fileOf(tool)),
+  );
+  const guarded = untouched.filter(({ form }) => form === "guarded");
+  // Reading the other tools' files again would double the time. They are read only if the tool is not shown without them.
+  const skipped = new Set(
+    untouched.filter(({ form }) => form === "repo").map(fileOf),
+  );
+  const quick = orNothing(
+    () => verify(inventory.repoOutside(skipped), untouched, spec, expected),
+    UserError,
+  );
+  return quick ?? verify(inventory.repo, guarded, spec, expected);
+}
+
+function verify(
+  all: readonly RepoTool[],
+  others: readonly ToolOutline[],
+  spec: ToolSpec,
+  expected: Expected,
+): ReadBack {
+  const { sibling } = expected;
+  const names = new Set(expected.before.map(({ name }) => name));
+  const outlines = [...all, ...others];
   const fail = (problem: string, code = "cannot_follow"): Error =>
     refused(
       code,
@@ -33,8 +67,9 @@ export function readBack(
         ? "Name another tool with --like, or write this one by hand."
         : "Pass --form guarded, or write this one by hand.",
     );
-  const all = inventoryOf(project).repo;
-  const added = all.filter(({ name }) => !names.has(name));
+  const added = all.filter(
+    (tool) => !isUnknown(tool, "name") && !names.has(tool.name),
+  );
   const tool = added.find(({ name }) => name === spec.name);
   if (!tool)
     throw fail(
@@ -48,7 +83,8 @@ export function readBack(
       `would bring a second tool, at ${addressOfLine(extra.source.definition)}`,
     );
   const lost = [...names].find(
-    (name) => name !== undefined && !inventoryOf(project).named(name),
+    (name) =>
+      name !== undefined && !outlines.some((tool) => tool.name === name),
   );
   if (lost) throw fail(`would hide ${lost}`);
 
@@ -118,5 +154,5 @@ export function readBack(
         ? `It is offered wherever ${sibling.name} is. When that is, only running the app shows.`
         : "It is offered whenever the code around it runs."),
   ];
-  return { tool, notes: notes.filter((note) => note !== false) };
+  return { tool, outlines, notes: notes.filter((note) => note !== false) };
 }

@@ -51,15 +51,16 @@ export function readFrameworkCalls(
           !run.top ||
           (server.made !== undefined && isWithin(server.made, run.top));
         return {
-          reading: {
-            ...reading,
-            registered: registrationOf(project, run, server, isComplete),
-          },
+          reading,
+          // Put off, since most readings give way to those of their callers.
+          registered: () => registrationOf(project, run, server, isComplete),
           isEnough: isComplete && hasExactName(reading),
         };
       },
       ({ isEnough }) => isEnough,
-    ).map(({ reading }) => reading);
+    ).map(({ reading, registered }) =>
+      registered ? { ...reading, registered: registered() } : reading,
+    );
     if (readings.length > 0) return readings;
     // It lies in a branch that is never taken, or in a loop over nothing.
     const unreached = readMatched(evaluator, match, {

@@ -9,7 +9,7 @@ import { folded } from "../../model/renaming.js";
 import { type SafetyClass, safetyClassOf } from "../../model/safety.js";
 import { asVerb } from "../../model/verbs.js";
 import type { Project } from "../../project/project.js";
-import { remembered } from "../../util/collections.js";
+import { once, remembered } from "../../util/collections.js";
 import { mergedOf } from "../definitions/repo-tools.js";
 import { membersIn } from "../edit/remove-splices.js";
 import { Footprint } from "./footprint.js";
@@ -19,6 +19,15 @@ export class Siblings {
   readonly project: Project;
   readonly all: Footprint[];
   readonly #named = new Map<Node, Set<string>>();
+
+  readonly #spellings = once(() =>
+    this.all.flatMap(({ name, tool }) =>
+      [name, tool.source.identifier, withoutService(name)].flatMap(
+        (each): [string, string][] =>
+          each && each !== "default" ? [[name, folded(each)]] : [],
+      ),
+    ),
+  );
 
   constructor(
     project: Project,
@@ -49,14 +58,9 @@ export class Siblings {
         .map(folded)
         .join(" ");
       return new Set(
-        this.all
-          .filter(({ name, tool }) =>
-            [name, tool.source.identifier, withoutService(name)].some(
-              (each) =>
-                each && each !== "default" && text.includes(folded(each)),
-            ),
-          )
-          .map(({ name }) => name),
+        this.#spellings()
+          .filter(([, spelt]) => text.includes(spelt))
+          .map(([name]) => name),
       );
     });
   }
