@@ -9,6 +9,7 @@ export default defineConfig(
     "**/.scratch/",
     "demo/",
     "test/contract/frozen/",
+    "test/fixtures/*/{input,expected}/",
   ]),
   js.configs.recommended,
 

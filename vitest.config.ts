@@ -9,6 +9,7 @@ export default defineConfig({
       "**/.scratch/**",
       "test/frameworks/**",
       "test/contract/frozen/**",
+      "test/fixtures/*/{input,expected}/**",
     ],
     globalSetup: "test/support/pack.ts",
     setupFiles: "test/support/reset.ts",

@@ -14,7 +14,7 @@ export const LANGCHAIN = {
   progress: true,
 };
 
-class ScriptedModel extends BaseChatModel {
+export class ScriptedModel extends BaseChatModel {
   requests = [];
 
   _llmType() {
