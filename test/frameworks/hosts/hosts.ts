@@ -94,7 +94,20 @@ const HOSTS = {
   },
 
   async "openai-agents"(app, { id, name, input }) {
-    const { Runner, Usage } = await import("@openai/agents");
+    const { Runner, Usage, ...sdk } = await import("@openai/agents");
+    // The model is told only that a tool failed. The trace, kept here, has why.
+    const errors = [];
+    sdk.setTracingDisabled(false);
+    sdk.setTraceProcessors([
+      {
+        onTraceStart() {},
+        onTraceEnd() {},
+        onSpanStart() {},
+        onSpanEnd: ({ error }) => error && errors.push(error),
+        forceFlush() {},
+        shutdown() {},
+      },
+    ]);
     const requests = [];
     const toolCall = {
       type: "function_call",
@@ -116,23 +129,23 @@ const HOSTS = {
         }),
       },
     });
-    const runner = new Runner({ tracingDisabled: true });
-    const { interruptions, state, history } = await runner.run(agent, "go");
+    const runner = new Runner({ traceIncludeSensitiveData: true });
+    const { interruptions, state } = await runner.run(agent, "go");
     const [asked] = interruptions;
-    const beforeApproval = asked && JSON.stringify(history);
+    const beforeApproval = asked && JSON.stringify([asked.rawItem, errors]);
     if (asked) {
       state.approve(asked);
       await runner.run(agent, state);
     }
     return {
       offered: requests[0].tools.map(withSchema("parameters")),
-      answer: JSON.stringify(requests[1].input.at(-1).output),
+      answer: JSON.stringify(errors),
       beforeApproval,
     };
   },
 
   async langchain(app, call) {
-    const { ScriptedModel } = await import("../suite/langchain-model.js");
+    const { ScriptedModel } = await import("../suite/langchain-scripted.js");
     const model = Object.assign(new ScriptedModel({}), { calls: [call] });
     await app.ask(model, "go");
     return {

@@ -1,8 +1,6 @@
-import { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { AIMessage } from "@langchain/core/messages";
-import { convertToOpenAITool } from "@langchain/core/utils/function_calling";
 import { Command, MemorySaver } from "@langchain/langgraph";
 import { toLangChain } from "../../../references/langchain.js";
+import { ScriptedModel } from "./langchain-scripted.js";
 import { readContent } from "./support.js";
 
 export const LANGCHAIN = {
@@ -13,30 +11,6 @@ export const LANGCHAIN = {
   images: true,
   progress: true,
 };
-
-export class ScriptedModel extends BaseChatModel {
-  requests = [];
-
-  _llmType() {
-    return "scripted";
-  }
-
-  bindTools(tools) {
-    this.definitions = tools.map((tool) => convertToOpenAITool(tool).function);
-    return this;
-  }
-
-  async _generate(messages) {
-    const isFirst = this.requests.push(messages) === 1;
-    const tool_calls = this.calls.map(({ id, name, input }) => ({
-      id,
-      name,
-      args: input,
-    }));
-    const message = new AIMessage(isFirst ? { content: "", tool_calls } : "ok");
-    return { generations: [{ text: "", message }] };
-  }
-}
 
 /** Plays scripts on the agent that `makeAgent(model, tools, checkpointer)` builds. */
 export const playWith =
