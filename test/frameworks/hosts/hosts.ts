@@ -35,6 +35,19 @@ function scriptedFetch(reply) {
   return { fetch, requests };
 }
 
+/** Collects the message of each `new Error()` until `stop`. */
+function watchErrors() {
+  const original = Error;
+  const errors = [];
+  globalThis.Error = new Proxy(original, {
+    construct(target, args, newTarget) {
+      errors.push(args[0]);
+      return Reflect.construct(target, args, newTarget);
+    },
+  });
+  return { errors, stop: () => (globalThis.Error = original) };
+}
+
 const HOSTS = {
   async mcp(app, call) {
     const server = app.server ?? app.createServer();
@@ -94,20 +107,7 @@ const HOSTS = {
   },
 
   async "openai-agents"(app, { id, name, input }) {
-    const { Runner, Usage, ...sdk } = await import("@openai/agents");
-    // The model is told only that a tool failed. The trace, kept here, has why.
-    const errors = [];
-    sdk.setTracingDisabled(false);
-    sdk.setTraceProcessors([
-      {
-        onTraceStart() {},
-        onTraceEnd() {},
-        onSpanStart() {},
-        onSpanEnd: ({ error }) => error && errors.push(error),
-        forceFlush() {},
-        shutdown() {},
-      },
-    ]);
+    const { Runner, Usage } = await import("@openai/agents");
     const requests = [];
     const toolCall = {
       type: "function_call",
@@ -129,7 +129,9 @@ const HOSTS = {
         }),
       },
     });
-    const runner = new Runner({ traceIncludeSensitiveData: true });
+    const runner = new Runner({ tracingDisabled: true });
+    // The SDK tells the model only that a tool failed, and not why.
+    const { errors, stop } = watchErrors();
     const { interruptions, state } = await runner.run(agent, "go");
     const [asked] = interruptions;
     const beforeApproval = asked && JSON.stringify([asked.rawItem, errors]);
@@ -137,6 +139,7 @@ const HOSTS = {
       state.approve(asked);
       await runner.run(agent, state);
     }
+    stop();
     return {
       offered: requests[0].tools.map(withSchema("parameters")),
       answer: JSON.stringify(errors),
