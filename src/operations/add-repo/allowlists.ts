@@ -31,10 +31,12 @@ export function chosenEntries(
     chosen: chosen.map(({ piece }) => piece),
     notes: lists
       .filter((list) => !chosen.includes(list))
-      .map(({ at, hides }) =>
-        hides
-          ? `The allowlist at ${addressOfLine(at)} was left alone. The tool is not offered where that list applies.`
-          : `${addressOfLine(at)} skips approval, and the tool was not added to it.`,
+      .map(({ at, hides, label }) =>
+        hides && !ALLOWS.test(label)
+          ? `The list at ${addressOfLine(at)} was left alone. It may admit or leave out the tools that it names, so see which.`
+          : hides
+            ? `The allowlist at ${addressOfLine(at)} was left alone. The tool is not offered where that list applies.`
+            : `${addressOfLine(at)} skips approval, and the tool was not added to it.`,
       ),
   };
 }

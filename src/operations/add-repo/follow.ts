@@ -16,7 +16,11 @@ import type {
   CloneRequest,
 } from "../../typescript/clone/request.js";
 import type { Footprint, Piece } from "../../typescript/footprint/footprint.js";
-import { mirrorsOf, registryOf } from "../../typescript/footprint/mirrors.js";
+import {
+  directDispatchOf,
+  mirrorsOf,
+  registryOf,
+} from "../../typescript/footprint/mirrors.js";
 import { pinEdits, pinsOf } from "../../typescript/footprint/pins.js";
 import type { Siblings } from "../../typescript/footprint/siblings.js";
 import { readStyle } from "../../typescript/style/read-style.js";
@@ -88,6 +92,13 @@ export async function follow(
       "Leave it out, or pass --form guarded.",
     );
 
+  const dispatch = directDispatchOf(sibling);
+  if (registers && dispatch)
+    throw refused(
+      "not_offered",
+      `${addressOfLine(dispatch)} sends a model's calls straight to ${sibling.name}, so the new tool's would go there too.`,
+      "Make it choose the tool by the call's name, then run this again. Or pass --no-register.",
+    );
   const template = teamTemplate(sibling, spec, style);
   const clone = new Clone(
     {

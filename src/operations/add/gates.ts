@@ -131,7 +131,7 @@ export function hiddenByGate(
 ): Error {
   const each = lists.map(
     ({ at, label }) =>
-      `\n  --allow-in ${shellWord(addressOfLine(at))}  # ${label}`,
+      `\n  --allow-in ${shellWord(addressOfLine(at))}  ${label && `  # ${label}`}`,
   );
   return refused(
     "hidden_by_gate",

@@ -1,5 +1,6 @@
 import { Node } from "ts-morph";
 import type { Footprint } from "../footprint/footprint.js";
+import { isFrameworkForm } from "../footprint/framework-form.js";
 import { mirrorsOf, registryOf } from "../footprint/mirrors.js";
 import { containerOf } from "../footprint/pieces.js";
 import type { Siblings } from "../footprint/siblings.js";
@@ -8,7 +9,6 @@ import { keyPathOf } from "../mentions/mentions.js";
 import { enclosingName, isList, isWithin } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { lineOf } from "../syntax/span.js";
-import { isFrameworkForm } from "./fill-contract.js";
 import { gatesOf } from "./guards.js";
 import {
   isAuthority,

@@ -1,19 +1,11 @@
 import { posix } from "node:path";
 import { Node, SyntaxKind } from "ts-morph";
-import {
-  fileOf,
-  isInSpan,
-  labelOf,
-  type RepoTool,
-  type ToolOutline,
-} from "../../model/contract.js";
+import { fileOf } from "../../model/contract.js";
 import {
   folded,
   isNamedAfter,
   isNamedOnlyAfter,
 } from "../../model/renaming.js";
-import { stemOf } from "../../project/files.js";
-import type { Project } from "../../project/project.js";
 import { once } from "../../util/collections.js";
 import { mergedOf } from "../definitions/repo-tools.js";
 import {
@@ -22,7 +14,7 @@ import {
   heldBy,
   moduleOf,
 } from "../modules/bindings.js";
-import { commonJsExport, ownExportsOf } from "../modules/exports.js";
+import { commonJsExport } from "../modules/exports.js";
 import { referencesOf } from "../modules/references.js";
 import { sourcesOf } from "../modules/sources.js";
 import {
@@ -41,15 +33,16 @@ import {
 } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { declarationOf } from "../syntax/scope.js";
-import { spanOf } from "../syntax/span.js";
 import { exportsOf, loadersOf } from "./exports.js";
 import { functionsNamed, usesOfName } from "./name-uses.js";
+import { Ownership } from "./ownership.js";
 import {
   branchOn,
   declaredBy,
   isSharedBranch,
   isTopLevel,
   membersAround,
+  moduleStatements,
   namesOfPiece,
   passesOn,
 } from "./pieces.js";
@@ -68,26 +61,12 @@ export interface Piece {
 }
 
 /** All the code that exists for one tool. `add` copies it under a new name, and `remove` takes it out. */
-export class Footprint {
-  readonly project: Project;
-  readonly tool: RepoTool;
-  readonly name: string;
-  readonly definition: Node;
+export class Footprint extends Ownership {
   /** Code that needs the tool, and serves more than it. */
   readonly strays: Node[] = [];
-  readonly #others: readonly ToolOutline[];
+
   readonly #pieces = new Map<Node, Piece>();
   readonly #files = new Set<string>();
-
-  constructor(project: Project, tool: RepoTool, all: readonly ToolOutline[]) {
-    this.project = project;
-    this.tool = tool;
-    this.name = labelOf(tool);
-    this.definition = mergedOf(tool).definition;
-    this.#others = all.filter(
-      ({ source }) => !isInSpan(source.definition, tool.source.definition),
-    );
-  }
 
   get pieces(): Piece[] {
     this.#trace();
@@ -109,31 +88,6 @@ export class Footprint {
     return this.#files;
   }
 
-  isOwnFolder(folder: string): boolean {
-    const test =
-      folder === posix.dirname(fileOf(this.tool))
-        ? isNamedAfter
-        : isNamedOnlyAfter;
-    const stem = stemOf(fileOf(this.tool));
-    // `orders/get-order.ts` lies in a group's folder, though it is the first there.
-    const isGroup =
-      this.#isNamed(stem) &&
-      !this.#isNamed(posix.basename(folder), isNamedOnlyAfter);
-    // `web/index.ts`, where the folders beside it hold a tool each.
-    const isIndexed =
-      stem === "index" &&
-      folder === posix.dirname(fileOf(this.tool)) &&
-      this.#others.some(
-        (other) =>
-          posix.dirname(posix.dirname(fileOf(other))) === posix.dirname(folder),
-      );
-    return (
-      !isGroup &&
-      (isIndexed || this.#isNamed(posix.basename(folder), test)) &&
-      !this.#others.some((other) => fileOf(other).startsWith(`${folder}/`))
-    );
-  }
-
   pieceAround(node: Node): Piece | undefined {
     this.#trace();
     return this.#around(node);
@@ -144,7 +98,7 @@ export class Footprint {
     const home = Node.isSourceFile(definition)
       ? moduleStatements(definition)
       : [this.#widest(definition)];
-    const definitions = [...home, ...this.#companions()].flatMap(
+    const definitions = [...home, ...this.companions()].flatMap(
       (node): Piece[] => (node ? [{ node, role: "definition" }] : []),
     );
     for (const piece of definitions) this.#pieces.set(piece.node, piece);
@@ -165,7 +119,7 @@ export class Footprint {
     };
     addDependencies();
     const handlers = functionsNamed(project, name).filter(
-      (node) => !this.#around(node) && !this.#holdsOther(node),
+      (node) => !this.#around(node) && !this.holdsOther(node),
     );
     const isDefinitionOnly = mergedOf(this.tool).readings.every(
       ({ fields }) => !fields.values.handler,
@@ -180,8 +134,7 @@ export class Footprint {
         ? moduleStatements(definition)
         : [];
     for (const node of spare.filter(
-      (each) =>
-        isFunction(each) && this.#isNamed(keyOf(each), isNamedOnlyAfter),
+      (each) => isFunction(each) && this.isNamed(keyOf(each), isNamedOnlyAfter),
     ))
       this.#add({ node, role: "definition" });
   });
@@ -233,7 +186,7 @@ export class Footprint {
               : node,
             use,
           )) &&
-      declaredBy(node).every((each) => this.#isNamed(keyOf(each)));
+      declaredBy(node).every((each) => this.isNamed(keyOf(each)));
     if (node && isOwn) this.#add({ node, role: "use", of });
     else this.strays.push(use);
   }
@@ -242,7 +195,7 @@ export class Footprint {
     if (this.#around(use)) return;
     const branch = branchOn(use);
     const node = branch ?? this.#widest(use, true);
-    if (!node || this.#isInOther(use)) return;
+    if (!node || this.isInOther(use)) return;
     const holdsPiece = [...this.#pieces.keys()].some((inner) =>
       isWithin(inner, node),
     );
@@ -268,7 +221,7 @@ export class Footprint {
     const piece = membersAround(node).find((member) =>
       this.#standsAlone(member, isName),
     );
-    if (!piece || this.#holdsOther(piece)) return undefined;
+    if (!piece || this.holdsOther(piece)) return undefined;
     const fn = isName ? undefined : piece.getFirstAncestor(isFunction);
     if (fn && Node.isStatement(piece) && this.#isOwnFunction(fn, piece))
       return this.#widest(fn) ?? piece;
@@ -296,8 +249,8 @@ export class Footprint {
       isSpread(member) ||
       Node.isShorthandPropertyAssignment(member) ||
       computedKeyOf(member) !== undefined ||
-      this.#isNamed(keyOf(member)) ||
-      this.#holdsOther(parent)
+      this.isNamed(keyOf(member)) ||
+      this.holdsOther(parent)
     );
   }
 
@@ -307,7 +260,7 @@ export class Footprint {
       Node.isExpressionStatement(statement) && statement.getExpression();
     const receiver = call && declarationOf(rootOf(call));
     if (
-      this.#holdsOther(fn) ||
+      this.holdsOther(fn) ||
       (Node.isVariableDeclaration(receiver || undefined) &&
         isWithin(receiver || fn, fn))
     )
@@ -325,8 +278,7 @@ export class Footprint {
     if (isGroup) return false;
     const isTop = membersAround(fn).length === 1 && !isInvocation(holderOf(fn));
     return (
-      this.#isNamed(declaredName(fn)) ||
-      (isTop && this.#mayBeOwnFile(pathOf(fn)))
+      this.isNamed(declaredName(fn)) || (isTop && this.mayBeOwnFile(pathOf(fn)))
     );
   }
 
@@ -359,13 +311,13 @@ export class Footprint {
 
   #mayLeadToOwn(name: Node): boolean {
     if (Node.isPropertyAccessExpression(name))
-      return this.#isNamed(name.getName());
+      return this.isNamed(name.getName());
     const binding = bindingOf(declarationOf(name));
     const path = binding && moduleOf(this.project, binding);
     return (
       !binding ||
-      this.#isNamed(name.getText()) ||
-      (path !== undefined && this.#mayBeOwnFile(path))
+      this.isNamed(name.getText()) ||
+      (path !== undefined && this.mayBeOwnFile(path))
     );
   }
 
@@ -373,14 +325,14 @@ export class Footprint {
   #isOwnDeclaration(node: Node): boolean {
     // What another module exports is the tool's only if it is plainly named for it.
     const isNamed = (name: string): boolean =>
-      this.#isNamed(
+      this.isNamed(
         name,
         pathOf(node) === fileOf(this.tool) ? isNamedAfter : isNamedOnlyAfter,
       );
     const isOwn = (each: Node): boolean =>
-      !this.#holdsOther(each) &&
+      !this.holdsOther(each) &&
       (namesOfPiece(each).some(isNamed) ||
-        (isTopLevel(each) && this.#mayBeOwnFile(pathOf(each))));
+        (isTopLevel(each) && this.mayBeOwnFile(pathOf(each))));
     // Schemas and types in the tool's folder are its own, whoever else reads them.
     const isData = declaredBy(node).every(
       (each) => !isFunction(unwrap(heldBy(each) ?? each)),
@@ -409,38 +361,10 @@ export class Footprint {
       readers.every(
         (reader) =>
           this.#around(reader) ??
-          (!this.#isInOther(reader) &&
+          (!this.isInOther(reader) &&
             membersAround(reader).slice(-1).some(isOwn)),
       )
     );
-  }
-
-  /** A module of the tool's exact name, where most tools have one: a loader finds it by that name. */
-  #companions(): Node[] {
-    const { project, name } = this;
-    const paths = project.files.withRole("source");
-    return paths
-      .filter(
-        (path) =>
-          stemOf(path) === name &&
-          path !== fileOf(this.tool) &&
-          this.#mayBeOwnFile(path),
-      )
-      .filter((path) => {
-        const beside = new Set(
-          paths
-            .filter((each) => posix.dirname(each) === posix.dirname(path))
-            .map(stemOf),
-        );
-        const count = this.#others.filter((other) =>
-          beside.has(other.name ?? ""),
-        ).length;
-        return (
-          count * 2 >= this.#others.length &&
-          loadersOf(project, path).importers.length === 0
-        );
-      })
-      .flatMap((path) => moduleStatements(sourcesOf(project).get(path)));
   }
 
   #findOwnFiles(): void {
@@ -462,7 +386,7 @@ export class Footprint {
       );
       if (
         holdsCode &&
-        this.#mayBeOwnFile(path) &&
+        this.mayBeOwnFile(path) &&
         inside.every(isInFile) &&
         (path === fileOf(this.tool) ||
           this.isOwnFolder(posix.dirname(path)) ||
@@ -483,47 +407,4 @@ export class Footprint {
       this.#pieces.has(node),
     );
   }
-
-  #mayBeOwnFile(path: string): boolean {
-    if (this.#others.some((other) => fileOf(other) === path)) return false;
-    if (this.isOwnFolder(posix.dirname(path))) return true;
-    return path === fileOf(this.tool)
-      ? Node.isSourceFile(this.definition) ||
-          this.tool.source.identifier === "default" ||
-          this.#isNamed(stemOf(path))
-      : this.#isNamed(stemOf(path), isNamedOnlyAfter);
-  }
-
-  /** By the name that the model sees, or the one that its code goes by. */
-  #isNamed(text: string | undefined, test = isNamedAfter): boolean {
-    return (
-      text !== undefined &&
-      [this.name, this.tool.source.identifier].some(
-        (name) => name && test(text, name),
-      )
-    );
-  }
-
-  #holdsOther(node: Node): boolean {
-    const span = spanOf(node);
-    return this.#others.some(({ source }) => isInSpan(source.definition, span));
-  }
-
-  #isInOther(node: Node): boolean {
-    const span = spanOf(node);
-    return this.#others.some(({ source }) => isInSpan(span, source.definition));
-  }
-}
-
-/** The statements behind a module's exports. */
-function moduleStatements(module: Node): Node[] {
-  return [...ownExportsOf(module.getSourceFile()).named.values()]
-    .flatMap((each) =>
-      each instanceof Node ? membersAround(each).slice(-1) : [],
-    )
-    .filter(
-      (node) =>
-        !Node.isTypeAliasDeclaration(node) &&
-        !Node.isInterfaceDeclaration(node),
-    );
 }

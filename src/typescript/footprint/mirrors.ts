@@ -183,3 +183,23 @@ export function allowlistAt({ node }: Piece): {
     hides: !HOST_PREFIX.test(stringOf(node) ?? ""),
   };
 }
+
+/** Where code runs this very tool on whatever call the model made. */
+export function directDispatchOf({ strays }: Footprint): Span | undefined {
+  const use = strays.find((node) => {
+    const call = node.getParent()?.getParent();
+    const isChosen = node
+      .getAncestors()
+      .some(
+        (up) =>
+          (Node.isIfStatement(up) || Node.isSwitchStatement(up)) &&
+          /\bname\b/i.test(up.getExpression().getText()),
+      );
+    return (
+      Node.isCallExpression(call) &&
+      !isChosen &&
+      call.getArguments().some((each) => /tool_?call/i.test(each.getText()))
+    );
+  });
+  return use && spanOf(use);
+}

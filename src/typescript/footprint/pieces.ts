@@ -1,5 +1,5 @@
 import { Node, SyntaxKind } from "ts-morph";
-import { commonJsExport } from "../modules/exports.js";
+import { commonJsExport, ownExportsOf } from "../modules/exports.js";
 import { holderOf, isFunction, keyOf } from "../syntax/nodes.js";
 
 /** Whether a node is one of a run: a statement, a `case`, or a member of a list, class, type or export. */
@@ -112,4 +112,17 @@ export function passesOn(piece: Node, use: Node): boolean {
     if (!isPlain || Node.isTemplateSpan(parent)) return false;
   }
   return !Node.isIfStatement(piece);
+}
+
+/** The statements behind a module's exports. */
+export function moduleStatements(module: Node): Node[] {
+  return [...ownExportsOf(module.getSourceFile()).named.values()]
+    .flatMap((each) =>
+      each instanceof Node ? membersAround(each).slice(-1) : [],
+    )
+    .filter(
+      (node) =>
+        !Node.isTypeAliasDeclaration(node) &&
+        !Node.isInterfaceDeclaration(node),
+    );
 }

@@ -468,3 +468,40 @@ it("answers to the repo's ESLint config, and writes its test as the others are w
     "\ntest('get_item keeps its name'",
   );
 });
+
+it("refuses where a model's every call is sent to the sibling", async () => {
+  const project = ownHelper(
+    { get_order: {} },
+    {
+      "src/loop.ts":
+        'import { getOrder } from "./tools/get-order.js";\nexport const answer = (toolCall) => getOrder.handler(toolCall.args, {});\n',
+    },
+  );
+  expect(
+    await refusal(project, "get_item", { like: "get_order" }),
+  ).toMatchObject({
+    code: "not_offered",
+    message: expect.stringContaining("src/loop.ts:2"),
+  });
+});
+
+it("names the package to go to, at the top of a workspace", async () => {
+  const project = makeProject({
+    "packages/a/package.json": {},
+    "packages/a/src/server.ts": SERVER,
+  });
+  for (const options of [{ like: "shop_ping" }, { form: "repo" }])
+    expect((await refusal(project, "get_item", options)).hint).toContain(
+      "--cwd packages/a",
+    );
+});
+
+it("names the key that a request to a model lacks", async () => {
+  const project = makeProject({
+    "src/a.ts":
+      'import OpenAI from "openai";\nnew OpenAI().chat.completions.create({ model: "m", messages: [] });\n',
+  });
+  expect((await refusal(project, "get_item", { form: "repo" })).hint).toContain(
+    "tools: []",
+  );
+});
