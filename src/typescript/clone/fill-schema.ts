@@ -8,8 +8,10 @@ import { ownValue, slotFor, slotsOf } from "../footprint/slots.js";
 import { bindingOf, valueBehind } from "../modules/bindings.js";
 import {
   descendantsOf,
+  isFunction,
   isSpread,
   propertyOf,
+  returnsOf,
   rootOf,
   stringOf,
   unwrap,
@@ -35,6 +37,12 @@ function schemaNodeOf(tool: Footprint, value: Node): Node {
     return isName(ownValue(tool, node.getExpression()))
       ? node
       : schemaNodeOf(tool, node.getExpression());
+  // A function of the tool's own may give the schema.
+  const maker = Node.isCallExpression(node)
+    ? ownValue(tool, node.getExpression())
+    : undefined;
+  const [made, another] = isFunction(maker) ? returnsOf(maker) : [];
+  if (made && !another) return schemaNodeOf(tool, made);
   const [first] = Node.isCallExpression(node) ? node.getArguments() : [];
   if (!first || !isObjectSchema(evaluate(tool, first))) return node;
   const callee = Node.isCallExpression(node) ? node.getExpression() : node;

@@ -33,6 +33,10 @@ export class Printer {
     this.#dropped.add(member);
   }
 
+  isReplaced(node: Node): boolean {
+    return this.#replaced.has(node);
+  }
+
   isDropped(member: Node): boolean {
     return this.#dropped.has(member);
   }

@@ -15,6 +15,7 @@ import {
   isInvocation,
   isWithin,
   keyOf,
+  returnsOf,
   unwrap,
   valueOf,
 } from "../syntax/nodes.js";
@@ -167,7 +168,13 @@ export class Rewriter {
           )
         : []),
     ];
+    const givesSchema =
+      piece.role === "dependency" &&
+      returnsOf(fn).some((each) =>
+        cloning.printer.isReplaced(ownValue(sibling, each)),
+      );
     const isFactory =
+      givesSchema ||
       isWithin(sibling.definition, fn) ||
       (registration !== undefined && isWithin(registration, fn)) ||
       (piece.role === "use" &&

@@ -505,3 +505,25 @@ it("names the key that a request to a model lacks", async () => {
     "tools: []",
   );
 });
+
+it("writes the schema into the function that gives the sibling's", async () => {
+  const project = ownHelper({ get_order: {} });
+  project.edit(
+    fileOf("get_order"),
+    "schema: { key: z.string() }",
+    "schema: getOrderShape()",
+  );
+  project.edit(
+    fileOf("get_order"),
+    "export const",
+    "const getOrderShape = () => ({ key: z.string() });\n\nexport const",
+  );
+  await addTo(project, "get_item", {
+    like: "get_order",
+    params: ["id:string"],
+  });
+  expect(project.read(fileOf("get_item"))).toMatch(
+    /getItemShape = \(\) => \(\{\s+id: z\.string\(\)[^]*schema: getItemShape\(\)/,
+  );
+  expect(await project.typecheck()).toBe("");
+});
