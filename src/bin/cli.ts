@@ -7,7 +7,13 @@ declare const ENTRY_CHUNK: string;
 const [first = ""] = process.argv.slice(2);
 const isHelp =
   process.argv.includes("--help") || process.argv.includes("--version");
-const profile = isHelp ? "help" : /^[a-z]{1,8}$/.test(first) ? first : "add";
+const command = /^[a-z]{1,8}$/.test(first) ? first : "add";
+// Following a sibling runs quite other functions than a guarded `add` does.
+const profile = isHelp
+  ? "help"
+  : process.argv.includes("--like")
+    ? "like"
+    : command;
 const loader = new ChunkLoader(__dirname, openCodeCache(profile));
 
 // A run that stopped at its arguments compiled too little to be worth keeping.

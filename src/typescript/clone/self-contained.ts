@@ -10,9 +10,9 @@ const GLOBALS =
   /^(Error|Promise|Record|RegExp|Set|JSON|Object|Boolean|undefined|require|module|const|value|item)$/;
 const LEAST_PROSE = 24;
 
-function undeclaredIn(file: SourceFile): string[] {
+function undeclaredIn(file: SourceFile, among: ReadonlySet<string>): string[] {
   return referencesIn(file)
-    .filter((name) => !declarationOf(name))
+    .filter((name) => among.has(name.compilerNode.text) && !declarationOf(name))
     .map((name) => name.getText());
 }
 
@@ -29,13 +29,21 @@ export function assertSelfContained(
       `A copy of ${sibling.name} ${problem}. Nothing was written.`,
       "Name another tool with --like, or write this one by hand.",
     );
+  const written = new Set(
+    codes
+      .join("\n")
+      .match(/[\w$]+/g)
+      ?.filter((name) => !GLOBALS.test(name)),
+  );
   for (const file of new Set(models.map((node) => node.getSourceFile()))) {
     const path = copyOf(pathOf(file));
-    const text = codes.join("\n");
-    const suspects = undeclaredIn(sourcesOf(sibling.project).get(path)).filter(
-      (name) => !GLOBALS.test(name) && text.includes(name),
+    const suspects = undeclaredIn(
+      sourcesOf(sibling.project).get(path),
+      written,
     );
-    const usual = new Set(suspects.length > 0 ? undeclaredIn(file) : []);
+    const usual = new Set(
+      suspects.length > 0 ? undeclaredIn(file, written) : [],
+    );
     const lost = suspects.find((name) => !usual.has(name));
     if (lost !== undefined)
       throw fail(`would use ${lost} in ${path}, where it is not declared`);

@@ -1,7 +1,8 @@
 import { Node, type SourceFile } from "ts-morph";
 import type { Project } from "../../project/project.js";
 import { refused } from "../../util/errors.js";
-import { BOM, parseSource, pathOf, syntaxError } from "../syntax/parse.js";
+import { sourcesOf } from "../modules/sources.js";
+import { BOM, pathOf, syntaxError } from "../syntax/parse.js";
 
 /** Text put in place of `[start, end)`. With no `end`, nothing is replaced. */
 export interface Splice {
@@ -33,18 +34,17 @@ export function applyEdits(project: Project, edits: readonly Edit[]): void {
       .flatMap((edit) => edit.splices)
       .sort((a, b) => a.start - b.start);
     const path = pathOf(file);
+    const bom = project.draft.read(path)?.startsWith(BOM) ? BOM : "";
     const text = spliced(file.getFullText(), splices);
-    if (!holds(parseSource(path, text), own, splices)) {
+    // Through the project, so that the next reader finds it parsed.
+    if (!holds(sourcesOf(project).parse(path, bom + text), own, splices)) {
       throw refused(
         "unsafe_edit",
         `An edit to ${path} did not come out as planned, so nothing was written.`,
         "Pass --no-register and make the edit by hand.",
       );
     }
-    project.draft.write(
-      path,
-      (project.draft.read(path)?.startsWith(BOM) ? BOM : "") + text,
-    );
+    project.draft.write(path, bom + text);
   }
 }
 

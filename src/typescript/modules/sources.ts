@@ -83,7 +83,11 @@ export class Sources {
   }
 
   get(path: string): SourceFile {
-    const text = this.#project.draft.text(path);
+    return this.parse(path, this.#project.draft.text(path));
+  }
+
+  /** A text that a file has, or is about to have. */
+  parse(path: string, text: string): SourceFile {
     let known = this.#files.get(path);
     if (known?.text !== text) {
       known = { text, file: parseSource(path, text) };
