@@ -1,5 +1,6 @@
 import { Node, type SourceFile } from "ts-morph";
 import type { Project } from "../../project/project.js";
+import { once } from "../../util/collections.js";
 import { invocationsIn, isWithin, lastName } from "../syntax/nodes.js";
 import { readThroughCallers, type TracedRun } from "../values/callers.js";
 import { evaluatorOf } from "../values/evaluator.js";
@@ -32,35 +33,38 @@ export function readFrameworkCalls(
       project,
       node,
       (run) => {
-        const reading = {
-          ...readMatched(evaluator, match, {
-            node,
-            args: evaluator.argumentsOf(node, run.scope),
-          }),
-          calls: run.calls,
-        };
+        const read = once((): Reading => {
+          evaluator.refill();
+          return {
+            ...readMatched(evaluator, match, {
+              node,
+              args: evaluator.argumentsOf(node, run.scope),
+            }),
+            calls: run.calls,
+          };
+        });
         if (!match.pattern.registers)
           return {
-            reading,
-            isEnough: reading.isKeyed
-              ? isParticular(reading)
-              : hasExactName(reading),
+            read,
+            isEnough: read().isKeyed
+              ? isParticular(read())
+              : hasExactName(read()),
           };
         const server = serverOf(evaluator.evaluate(callee, run.scope));
         const isComplete =
           !run.top ||
           (server.made !== undefined && isWithin(server.made, run.top));
         return {
-          reading,
-          // Put off, since most readings give way to those of their callers.
-          registered: () => registrationOf(project, run, server, isComplete),
-          isEnough: isComplete && hasExactName(reading),
+          // Put off, since most runs give way to those of their callers.
+          read: (): Reading => ({
+            ...read(),
+            registered: registrationOf(project, run, server, isComplete),
+          }),
+          isEnough: isComplete && hasExactName(read()),
         };
       },
       ({ isEnough }) => isEnough,
-    ).map(({ reading, registered }) =>
-      registered ? { ...reading, registered: registered() } : reading,
-    );
+    ).map(({ read }) => read());
     if (readings.length > 0) return readings;
     // It lies in a branch that is never taken, or in a loop over nothing.
     const unreached = readMatched(evaluator, match, {

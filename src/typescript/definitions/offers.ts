@@ -3,6 +3,7 @@ import {
   type ObjectLiteralExpression,
   type SourceFile,
   SyntaxKind,
+  type ts,
 } from "ts-morph";
 import type { KnownFramework } from "../../frameworks/framework.js";
 import {
@@ -157,31 +158,40 @@ export function offersIn(evaluator: Evaluator, file: SourceFile): Offer[] {
     );
     return list ? [{ list, isOffered: true, framework }] : [];
   });
-  const keyed = descendantsOf(file, SyntaxKind.ObjectLiteralExpression).flatMap(
-    (object) =>
-      LIST_KEYS.flatMap((key) => {
-        const list = propertyOf(object, key);
-        // A server's capabilities only say that it has tools.
-        if (!list || keyOf(holderOf(object) ?? object) === "capabilities")
-          return [];
-        const framework =
-          KNOWN_FRAMEWORKS.find(({ listKey }) => listKey === key) ??
-          listerAround(object) ??
-          calledWith(evaluator, object);
-        const isRequest = object
-          .getProperties()
-          .some((member) => REQUEST_KEYS.test(keyOf(member) ?? ""));
-        return [
-          {
-            list,
-            framework,
-            options: object,
-            isOffered: framework !== undefined || isRequest,
-          },
-        ];
-      }),
+  const keyed = descendantsOf(
+    file,
+    SyntaxKind.ObjectLiteralExpression,
+    hasListKey,
+  ).flatMap((object) =>
+    LIST_KEYS.flatMap((key) => {
+      const list = propertyOf(object, key);
+      // A server's capabilities only say that it has tools.
+      if (!list || keyOf(holderOf(object) ?? object) === "capabilities")
+        return [];
+      const framework =
+        KNOWN_FRAMEWORKS.find(({ listKey }) => listKey === key) ??
+        listerAround(object) ??
+        calledWith(evaluator, object);
+      const isRequest = object
+        .getProperties()
+        .some((member) => REQUEST_KEYS.test(keyOf(member) ?? ""));
+      return [
+        {
+          list,
+          framework,
+          options: object,
+          isOffered: framework !== undefined || isRequest,
+        },
+      ];
+    }),
   );
   return [...direct, ...keyed];
+}
+
+function hasListKey(object: ts.Node): boolean {
+  return (object as ts.ObjectLiteralExpression).properties.some(
+    ({ name }) => name && "text" in name && LIST_KEYS.includes(name.text),
+  );
 }
 
 /** The framework whose request for the list this object answers, in a server that is written by hand. */

@@ -26,7 +26,12 @@ import { combined } from "./fields.js";
 import { readFrameworkCalls } from "./framework-calls.js";
 import { type Merged, mergeReadings } from "./merge.js";
 import { readOffers } from "./offers.js";
-import { importedFrameworks, isParticular, type Reading } from "./reading.js";
+import {
+  hasExactName,
+  importedFrameworks,
+  isParticular,
+  type Reading,
+} from "./reading.js";
 import { nameByHolder } from "./record-key.js";
 import { readShapes } from "./shapes.js";
 import { isUnused } from "./unused.js";
@@ -92,7 +97,17 @@ export function findRepoTools(
       ...readOffers(project, file),
     ]),
   ];
-  const shapes = sound.flatMap((file) => readShapes(project, file));
+  // What a framework's call is given has been read with that call.
+  const read = new Set(
+    known
+      .filter(hasExactName)
+      .flatMap(({ node, fields }) =>
+        fields.objects.filter(
+          (object) => isInvocation(node) && object.getParent() === node,
+        ),
+      ),
+  );
+  const shapes = sound.flatMap((file) => readShapes(project, file, read));
   const generic = known.filter(
     (each) =>
       !isParticular(each) &&

@@ -3,6 +3,7 @@ import {
   type ObjectLiteralExpression,
   type SourceFile,
   SyntaxKind,
+  type ts,
 } from "ts-morph";
 import type { Project } from "../../project/project.js";
 import { ownExportsOf } from "../modules/exports.js";
@@ -49,7 +50,11 @@ const TOOL_NAME = /^[\w.:/…-]{1,128}$/;
 const OTHER_KEYS = ["uri", "uriTemplate", "mimeType", "messages"];
 
 /** Tools in the repo's own helper, base class, descriptors or modules: whatever has the parts of one. */
-export function readShapes(project: Project, file: SourceFile): Reading[] {
+export function readShapes(
+  project: Project,
+  file: SourceFile,
+  known: ReadonlySet<Node>,
+): Reading[] {
   const evaluator = evaluatorOf(project);
   const read = (
     node: Node,
@@ -85,8 +90,12 @@ export function readShapes(project: Project, file: SourceFile): Reading[] {
       ? fieldsOfObject(evaluator, value)
       : undefined;
 
-  const objects = descendantsOf(file, SyntaxKind.ObjectLiteralExpression)
-    .filter(mayBeDefinition)
+  const objects = descendantsOf(
+    file,
+    SyntaxKind.ObjectLiteralExpression,
+    (object) => (object as ts.ObjectLiteralExpression).properties.length > 1,
+  )
+    .filter((object) => !known.has(object) && mayBeDefinition(object))
     .flatMap((node) =>
       read(node, (scope) => fieldsOf(evaluator.evaluate(node, scope))),
     );
