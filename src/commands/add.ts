@@ -5,15 +5,9 @@ import type { AddOptions, FormOptions } from "../importers/flags/options.js";
 import type { SpecFile } from "../importers/spec-file/read.js";
 import type { RepoToolEntry, Skipped, ToolEntry } from "../model/summary.js";
 import type { ToolSpec } from "../model/tool-spec.js";
-import { readAddContext } from "../operations/add/add-context.js";
-import { type Added, addTools } from "../operations/add/add-tools.js";
-import {
-  assertBesideSiblings,
-  likeOffer,
-} from "../operations/add/beside-siblings.js";
+import type { Added } from "../operations/add/add-tools.js";
 import {
   askedForm,
-  guardedOptions,
   isObstacle,
   isUpgradeOrAdapter,
 } from "../operations/add/choose-form.js";
@@ -76,12 +70,9 @@ export async function addInEitherForm(
     return addRepoTools(project, specs, options, mustFollow);
   };
   if (form === "repo") return inRepoForm();
+  const { addGuarded } = await import("../operations/add/add-guarded.js");
   try {
-    const addContext = await readAddContext(project, guardedOptions(options));
-    assertBesideSiblings(addContext, form !== undefined);
-    const offer = form ? [] : likeOffer(project, specs);
-    const added = await addTools(addContext, specs);
-    return { ...added, notes: [...addContext.notes, ...added.notes, ...offer] };
+    return await addGuarded(project, specs, options, form !== undefined);
   } catch (obstacle) {
     if (form || !isObstacle(obstacle)) throw obstacle;
     project.draft.discard();

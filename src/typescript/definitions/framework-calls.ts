@@ -1,7 +1,7 @@
 import { Node, type SourceFile } from "ts-morph";
 import type { Project } from "../../project/project.js";
 import { once } from "../../util/collections.js";
-import { invocationsIn, isWithin, lastName } from "../syntax/nodes.js";
+import { invocationsWhere, isWithin } from "../syntax/nodes.js";
 import { readThroughCallers, type TracedRun } from "../values/callers.js";
 import { evaluatorOf } from "../values/evaluator.js";
 import { presentIn, type Value } from "../values/value.js";
@@ -21,11 +21,10 @@ export function readFrameworkCalls(
       .flatMap((each) => each.getNamedImports())
       .map((each) => [each.getAliasNode()?.getText(), each.getName()]),
   );
-  return invocationsIn(file).flatMap((node) => {
+  const mayDefine = (name: string): boolean =>
+    CALLEES.has(aliases.get(name) ?? name) || /tool/i.test(name);
+  return invocationsWhere(file, mayDefine).flatMap((node) => {
     const callee = node.getExpression();
-    const name = lastName(callee) ?? "";
-    if (!CALLEES.has(aliases.get(name) ?? name) && !/tool/i.test(name))
-      return [];
     evaluator.refill();
     const match = matchOf(project, evaluator.evaluate(callee));
     if (!match || node.getArguments().length === 0) return [];

@@ -15,7 +15,7 @@ import type { Project } from "../../project/project.js";
 import {
   descendantsOf,
   holderOf,
-  invocationsIn,
+  invocationsWhere,
   isFunction,
   isInvocation,
   keyOf,
@@ -141,7 +141,10 @@ function isAlwaysActive(
 
 export function offersIn(evaluator: Evaluator, file: SourceFile): Offer[] {
   evaluator.refill();
-  const direct = invocationsIn(file).flatMap((call): Offer[] => {
+  const direct = invocationsWhere(
+    file,
+    (name, count) => count > 1 || LIST_CALLS.includes(name),
+  ).flatMap((call): Offer[] => {
     const [request, handler] = call.getArguments();
     const label = (request && (stringOf(request) ?? lastName(request))) ?? "";
     const lister =

@@ -12,7 +12,7 @@ import {
   descendantsOf,
   holderOf,
   type Invocation,
-  invocationsIn,
+  invocationsWhere,
   isInvocation,
   isSpread,
   keyOf,
@@ -110,7 +110,7 @@ export function readShapes(
           }
         : reading,
     );
-  const calls = invocationsIn(file)
+  const calls = invocationsWhere(file, (_name, count) => count > 1)
     .filter((call) => mayBePositional(project, call))
     .flatMap((call) =>
       read(call, (scope) =>

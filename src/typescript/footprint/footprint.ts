@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { Node, SyntaxKind } from "ts-morph";
+import { Node, SyntaxKind, ts } from "ts-morph";
 import { fileOf } from "../../model/contract.js";
 import {
   folded,
@@ -283,18 +283,19 @@ export class Footprint extends Ownership {
   }
 
   #addDependencies(piece: Node): void {
+    const mayRead = (node: ts.Node): boolean =>
+      ts.isPropertyAccessExpression(node)
+        ? this.isNamed(node.name.text)
+        : (node.parent as { name?: unknown }).name !== node ||
+          ts.isShorthandPropertyAssignment(node.parent);
     const part = Node.isIfStatement(piece) ? piece.getThenStatement() : piece;
-    for (const name of descendantsOf(part, [
-      SyntaxKind.Identifier,
-      SyntaxKind.PropertyAccessExpression,
-    ])) {
-      const isLabel =
-        Node.isIdentifier(name) &&
-        name
-          .getParentIfKind(SyntaxKind.PropertyAccessExpression)
-          ?.getNameNode() === name;
+    for (const name of descendantsOf(
+      part,
+      [SyntaxKind.Identifier, SyntaxKind.PropertyAccessExpression],
+      mayRead,
+    )) {
       // Following every name into its module would parse much of the project.
-      if (isLabel || !this.#mayLeadToOwn(name)) continue;
+      if (!this.#mayLeadToOwn(name)) continue;
       const declaration = declarationBehind(this.project, name);
       if (
         !declaration ||
@@ -310,8 +311,7 @@ export class Footprint extends Ownership {
   }
 
   #mayLeadToOwn(name: Node): boolean {
-    if (Node.isPropertyAccessExpression(name))
-      return this.isNamed(name.getName());
+    if (Node.isPropertyAccessExpression(name)) return true;
     const binding = bindingOf(declarationOf(name));
     const path = binding && moduleOf(this.project, binding);
     return (

@@ -177,9 +177,32 @@ export function isTypeDeclaration(node: Node): boolean {
 export type Invocation = CallExpression | NewExpression;
 
 export function invocationsIn(node: Node): Invocation[] {
+  return invocationsWhere(node, () => true);
+}
+
+/** As `invocationsIn`, by the callee's last name and the count of arguments. The rest cost next to nothing. */
+export function invocationsWhere(
+  node: Node,
+  test: (name: string, count: number) => boolean,
+): Invocation[] {
+  const isWanted = (found: ts.Node): boolean => {
+    const call = found as ts.CallExpression | ts.NewExpression;
+    let callee: ts.Node = call.expression;
+    while (
+      callee.kind !== SyntaxKind.PropertyAccessExpression &&
+      callee.kind !== SyntaxKind.CallExpression &&
+      "expression" in callee
+    )
+      callee = callee.expression as ts.Node;
+    const { name = callee } = callee as { name?: ts.Node };
+    return test(
+      "text" in name ? String(name.text) : "",
+      call.arguments?.length ?? 0,
+    );
+  };
   return [
-    ...descendantsOf(node, SyntaxKind.CallExpression),
-    ...descendantsOf(node, SyntaxKind.NewExpression),
+    ...descendantsOf(node, SyntaxKind.CallExpression, isWanted),
+    ...descendantsOf(node, SyntaxKind.NewExpression, isWanted),
   ];
 }
 
