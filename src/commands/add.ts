@@ -81,6 +81,12 @@ export async function addInEitherForm(
       if (!(error instanceof UserError)) throw error;
       // With nothing to follow, the first refusal has the way on.
       if (error.code === "no_registry") throw obstacle;
+      if (error.code === "cannot_follow")
+        throw refused(
+          obstacle.code,
+          `${obstacle.message}\n${error.message}`,
+          obstacle.hint,
+        );
       if (error.code !== "unsupported_flag") throw error;
       throw refused(
         obstacle.code,

@@ -6,6 +6,7 @@ import { siblingsOf } from "../../inventory/siblings.js";
 import {
   addressOfLine,
   fileOf,
+  isUnknown,
   labelOf,
   type RepoTool,
 } from "../../model/contract.js";
@@ -19,6 +20,7 @@ import { missingOf, requirementsOf } from "../../project/requirements.js";
 import { commandsFor } from "../../project/upgrades.js";
 import { pickVersions } from "../../project/versions.js";
 import type { CloneReport } from "../../typescript/clone/request.js";
+import { mergedOf } from "../../typescript/definitions/repo-tools.js";
 import { Footprint } from "../../typescript/footprint/footprint.js";
 import { keepFormatted } from "../../typescript/style/keep-formatted.js";
 import { cannotParse } from "../../typescript/syntax/parse.js";
@@ -130,6 +132,8 @@ async function addOne(
       "--set gives a field of the repo's own tools, and none was found to follow.",
       "Leave it out.",
     );
+  if (!canFollow && choices.registry === undefined)
+    assertNoneToFollow(project, choices.framework);
   const drafted = canFollow
     ? await follow(
         siblings,
@@ -171,6 +175,27 @@ async function addOne(
       ...safetyNotes(tool, spec, report),
     ],
   };
+}
+
+/** The framework's bare call would skip whatever the repo's own tools go through. */
+function assertNoneToFollow(
+  project: Project,
+  framework: string | undefined,
+): void {
+  const unread = inventoryOf(project).repo.find(
+    (tool) =>
+      tool.registered !== false &&
+      !mergedOf(tool).readings[0].isReadyMade &&
+      (isUnknown(tool, "name")
+        ? (framework ?? tool.framework) === tool.framework
+        : tool.framework === undefined),
+  );
+  if (unread)
+    throw refused(
+      "cannot_follow",
+      `The tool at ${addressOfLine(unread.source.definition)} cannot be followed, and the framework's own call might skip what it goes through.`,
+      "Name a tool with --like, or a server or list with --register-in.",
+    );
 }
 
 function nameFor(

@@ -465,7 +465,7 @@ it("answers to the repo's ESLint config, and writes its test as the others are w
     /'It\\'s "one"\.'[^]*handler: \(\) => \{/,
   );
   expect(project.read("src/tools/get-item.test.ts")).toContain(
-    "\ntest('get_item keeps its name'",
+    "\ntest('get_item keeps its name and its safety flags'",
   );
 });
 
@@ -526,4 +526,24 @@ it("writes the schema into the function that gives the sibling's", async () => {
     /getItemShape = \(\) => \(\{\s+id: z\.string\(\)[^]*schema: getItemShape\(\)/,
   );
   expect(await project.typecheck()).toBe("");
+});
+
+it("writes no bare call beside tools that it cannot follow", async () => {
+  const project = makeProject({
+    "src/server.ts": SERVER.replace(
+      '"shop_ping", {}',
+      '`${process.env.PREFIX}_ping`, { description: "Checks the shop." }',
+    ),
+  });
+  expect(await refusal(project, "get_item", { form: "repo" })).toMatchObject({
+    code: "cannot_follow",
+  });
+  expect(
+    (
+      await addTo(project, "get_item", {
+        form: "repo",
+        registerIn: "src/server.ts",
+      })
+    ).paths,
+  ).toEqual(["src/server.ts"]);
 });
