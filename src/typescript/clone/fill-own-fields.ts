@@ -14,6 +14,7 @@ import {
   slotFor,
   slotsOf,
 } from "../footprint/slots.js";
+import { SWITCH } from "../mentions/join-mentions.js";
 import { valueBehind } from "../modules/bindings.js";
 import {
   descendantsOf,
@@ -29,7 +30,6 @@ import {
   isSameValue,
   ownFieldsOf,
   shownValue,
-  SWITCH,
 } from "./own-fields.js";
 import { addMember, setValue } from "./put-field.js";
 import type { Cloning } from "./request.js";

@@ -8,6 +8,7 @@ import {
   type Slot,
   slotsOf,
 } from "../footprint/slots.js";
+import { SWITCH } from "../mentions/join-mentions.js";
 import { valueBehind } from "../modules/bindings.js";
 import {
   descendantsOf,
@@ -22,7 +23,6 @@ import {
   valueOf,
 } from "../syntax/nodes.js";
 
-export const SWITCH = /^(is)?(enabled|active|default|on)(bydefault)?$/i;
 const DESCRIBES =
   /example|keyword|alias|return|output|result|schema|param|arg/i;
 const HANDLED = /^(idempotentHint|needsApproval|requireApproval)$/;

@@ -73,7 +73,7 @@ export function joinUnion(
   };
 }
 
-const SWITCH = /^(is)?(enabled|active|default|on)(bydefault)?$/i;
+export const SWITCH = /^(is)?(enabled|active|default|on)(bydefault)?$/i;
 
 /** A row like the first, with the fields that every row has, and switched on. */
 function rowFor(tool: Registrant, table: ObjectLiteralExpression): string {
