@@ -6,6 +6,7 @@ import { entriesOf, type Schema } from "../model/schema-nodes.js";
 import { byLabel, entryOf } from "../model/summary.js";
 import type { Project } from "../project/project.js";
 import { isRecord } from "../util/json.js";
+import { markdownCode } from "../util/markdown.js";
 import { padded } from "../util/table.js";
 import { eolIn } from "../util/text.js";
 
@@ -16,13 +17,6 @@ const COMPUTED = "computed";
 /** Whether a file can be written over without losing anyone's text. */
 export function isCatalog(text: string | undefined): boolean {
   return !text?.trim() || text.includes(MARK);
-}
-
-/** A name as a code span. What could end the span or the cell is spelled out. */
-function code(name: string, type?: string): string {
-  const escape = (char: string): string =>
-    `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `\`${name.replace(/[^\w$./?-]/g, escape) || '""'}${type ? `: ${type}` : ""}\``;
 }
 
 /** A parameter's type, as far as source shows it. */
@@ -37,7 +31,7 @@ function typeOf(field: Schema): string | undefined {
   const [type] = [field.type].flat();
   const item = type === "array" && isRecord(field.items) && typeOf(field.items);
   if (item) return `${item}[]`;
-  return typeof type === "string" ? type : undefined;
+  return typeof type === "string" && /^\w+$/.test(type) ? type : undefined;
 }
 
 function parametersOf(tool: GuardedTool): string {
@@ -47,10 +41,8 @@ function parametersOf(tool: GuardedTool): string {
     const isOptional =
       ![required].flat().includes(key) &&
       !(isUnknown(tool, path) && isUnknown(tool, "inputSchema.required"));
-    return code(
-      isOptional ? `${key}?` : key,
-      isUnknown(tool, `${path}.enum`) ? "enum" : typeOf(field),
-    );
+    const type = isUnknown(tool, `${path}.enum`) ? "enum" : typeOf(field);
+    return markdownCode(isOptional ? `${key}?` : key, type && `: ${type}`);
   });
   const more = isUnknown(tool, "inputSchema", "inputSchema.properties")
     ? [COMPUTED]
@@ -90,7 +82,7 @@ function render(tools: readonly GuardedTool[]): string {
     ...tools
       .toSorted(byLabel)
       .map((tool) => [
-        code(labelOf(tool)),
+        markdownCode(labelOf(tool)),
         parametersOf(tool),
         ...safetyCells(tool),
       ]),

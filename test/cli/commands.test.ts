@@ -42,7 +42,7 @@ warning  param-clear
     });
     expect(stdout.split("\n")).toEqual([
       expect.stringMatching(
-        /^::error file=agent-tool-\w+\/src\/tools\/stock-get-price.ts,line=9,title=name-valid::50%25\\n::stop-commands::x: The name .*%0AFix: Rename/,
+        /^::error file=agent-tool-\w+\/src\/tools\/stock-get-price.ts,line=9,title=name-valid::agent-tool-\w+\/src\/tools\/stock-get-price.ts:9: 50%25\\n::stop-commands::x: The name .*%0AFix: Rename/,
       ),
       "2 tools: 1 error.",
       "",

@@ -1,10 +1,9 @@
-import { join } from "node:path";
 import type { Option } from "commander";
-import { toProjectPath } from "../../files/paths.js";
 import type { Finding, FindingsResult, Severity } from "../../model/finding.js";
 import { EXIT, invalid } from "../../util/errors.js";
 import { counted, inert } from "../../util/text.js";
 import { choice } from "../flags.js";
+import { annotation } from "./annotations.js";
 import { paint, printJson, printLines } from "./print.js";
 import { wrapped } from "./wrap.js";
 
@@ -54,9 +53,9 @@ export function printFindings(
 }
 
 const LOOKS = {
-  error: { colour: "red", noun: "error", command: "error" },
-  warning: { colour: "yellow", noun: "warning", command: "warning" },
-  info: { colour: "cyan", noun: "note", command: "notice" },
+  error: { colour: "red", noun: "error" },
+  warning: { colour: "yellow", noun: "warning" },
+  info: { colour: "cyan", noun: "note" },
 } as const satisfies Record<Severity, object>;
 
 function tally(findings: readonly Finding[]): string {
@@ -89,27 +88,4 @@ export function findingLines(findings: readonly Finding[]): string[] {
       ...(isLast ? [""] : []),
     ];
   });
-}
-
-/** One GitHub Actions workflow command. Its paths start at the checkout. */
-function annotation(
-  { severity, rule, file, line, tool, message, fix }: Finding,
-  root: string | undefined,
-): string {
-  const checkout = process.env.GITHUB_WORKSPACE;
-  const properties = Object.entries({
-    file:
-      file && root && checkout
-        ? toProjectPath(checkout, join(root, file))
-        : file,
-    line,
-    title: rule,
-  })
-    .filter(([, value]) => value !== undefined)
-    .map(
-      ([key, value]) =>
-        `${key}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}`,
-    );
-  const text = `${inert(tool ? `${tool}: ${message}` : message)}\nFix: ${inert(fix)}`;
-  return `::${LOOKS[severity].command} ${properties.join(",")}::${text.replace(/[%\n]/g, encodeURIComponent)}`;
 }
