@@ -1,5 +1,12 @@
 import { posix } from "node:path";
-import { addressOfLine, fileOf, type Span } from "../model/contract.js";
+import {
+  addressOfLine,
+  fileOf,
+  type GuardedTool,
+  labelOf,
+  type RepoTool,
+  type Span,
+} from "../model/contract.js";
 import {
   type InventoryEntry,
   toInventoryEntry,
@@ -19,11 +26,57 @@ export interface WorkspaceTools {
   warnings: string[];
 }
 
+/** A tool under one of the names that a model sees it by. */
+export interface NamedTool {
+  name: string;
+  /** As its inventory has it. */
+  tool: GuardedTool | RepoTool;
+  /** The same, with what the project's helpers add to it. */
+  inFull: GuardedTool | RepoTool;
+}
+
+/** What `read` makes of a project and of every package below it. `excuse` stands in for a package that cannot be read. */
+export function mapPackages<Part>(
+  project: Project,
+  role: "source" | "aside",
+  read: (inventory: Inventory, folder: string) => Part,
+  excuse: (error: UserError, folder: string) => Part,
+): Part[] {
+  return [".", ...packagesBelow(project)].map((folder) => {
+    try {
+      const each = folder === "." ? project : openPackage(project, folder);
+      return read(
+        role === "source" ? inventoryOf(each) : new Inventory(each, role),
+        folder,
+      );
+    } catch (error) {
+      if (!(error instanceof UserError) || folder === ".") throw error;
+      return excuse(error, folder);
+    }
+  });
+}
+
+/** A package's tools, less those of a file that does not parse. */
+export function namedTools(inventory: Inventory): NamedTool[] {
+  const unparsed = new Set(inventory.unparsed.map(({ file }) => file));
+  return inventory.tools
+    .filter((tool) => !unparsed.has(fileOf(tool)))
+    .flatMap((tool): NamedTool[] => {
+      if (tool.form === "repo")
+        return [{ name: labelOf(tool), tool, inFull: tool }];
+      const inFull = readInFull(inventory.project, tool);
+      const keys = recordEntriesOf(inventory.uses, tool).map(({ key }) => key);
+      return [...new Set(keys.length > 0 ? keys : [labelOf(inFull)])].map(
+        (name) => ({ name, tool, inFull }),
+      );
+    });
+}
+
 /** The tools of a project and of every package below it. */
 export function listWorkspace(project: Project): WorkspaceTools {
-  const shipped = listPackages(project, inventoryOf);
+  const shipped = listPackages(project, "source");
   if (shipped.tools.length > 0) return shipped;
-  const aside = listPackages(project, (each) => new Inventory(each, "aside"));
+  const aside = listPackages(project, "aside");
   return aside.tools.length === 0
     ? shipped
     : {
@@ -37,22 +90,12 @@ export function listWorkspace(project: Project): WorkspaceTools {
 
 function listPackages(
   project: Project,
-  read: (project: Project) => Inventory,
+  role: "source" | "aside",
 ): WorkspaceTools {
-  const parts = [".", ...packagesBelow(project)].map((folder) => {
-    try {
-      return listPackage(
-        read(folder === "." ? project : openPackage(project, folder)),
-        folder,
-      );
-    } catch (error) {
-      if (!(error instanceof UserError) || folder === ".") throw error;
-      return {
-        tools: [],
-        warnings: [`${folder} was left out. ${error.message}`],
-      };
-    }
-  });
+  const parts = mapPackages(project, role, listPackage, (error, folder) => ({
+    tools: [],
+    warnings: [`${folder} was left out. ${error.message}`],
+  }));
   const compare = (a: string, b: string): number =>
     Number(a > b) - Number(a < b);
   return {
@@ -64,29 +107,17 @@ function listPackages(
 }
 
 function listPackage(inventory: Inventory, folder: string): WorkspaceTools {
-  const { project } = inventory;
-  const broken = sourcesOf(project).excuseTsconfig();
+  const broken = sourcesOf(inventory.project).excuseTsconfig();
   const addressIn = ({ file, line }: Pick<Span, "file" | "line">): string =>
     addressOfLine({ file: posix.join(folder, file), line });
   const unparsed = new Map(
     inventory.unparsed.map((problem) => [problem.file, problem]),
   );
   const unresolved = inventory.unresolved.map(addressIn);
-  const tools = inventory.tools
-    .filter((tool) => !unparsed.has(fileOf(tool)))
-    .flatMap((tool) => {
-      const entry = toInventoryEntry(
-        tool.form === "guarded" ? readInFull(project, tool) : tool,
-        inventory.isRegistered(tool),
-      );
-      const keys =
-        tool.form === "guarded"
-          ? recordEntriesOf(inventory.uses, tool).map(({ key }) => key)
-          : [];
-      return [...new Set(keys.length > 0 ? keys : [entry.name])].map(
-        (name) => ({ ...entry, name, file: posix.join(folder, entry.file) }),
-      );
-    });
+  const tools = namedTools(inventory).map(({ name, tool, inFull }) => {
+    const entry = toInventoryEntry(inFull, inventory.isRegistered(tool));
+    return { ...entry, name, file: posix.join(folder, entry.file) };
+  });
   return {
     tools,
     warnings: [
