@@ -7,6 +7,7 @@ import { hasGapAbove } from "../edit/trivia.js";
 import { declaredBy } from "../footprint/pieces.js";
 import { parameterNames, slotsOf } from "../footprint/slots.js";
 import { declarationBehind } from "../modules/bindings.js";
+import { isEarlyExit } from "../syntax/guards.js";
 import {
   descendantsOf,
   type FunctionNode,
@@ -17,7 +18,6 @@ import {
 } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { declarationOf } from "../syntax/scope.js";
-import { isEarlyExit } from "./guards.js";
 import { typeOf } from "./print-schema.js";
 import type { Cloning } from "./request.js";
 import { stubBody } from "./stub-body.js";

@@ -1,42 +1,18 @@
 import { Node, SyntaxKind } from "ts-morph";
-import { words } from "../../model/name.js";
 import { remembered } from "../../util/collections.js";
 import type { Footprint } from "../footprint/footprint.js";
+import {
+  hasGuardWord,
+  isEarlyExit,
+  isGuardCondition,
+  isGuardName,
+} from "../syntax/guards.js";
 import {
   descendantsOf,
   invocationsIn,
   isFunction,
   lastName,
 } from "../syntax/nodes.js";
-
-const GUARD_VERB =
-  /^(assert|ensure|require|verify|guard|enforce|authori[sz]e|authenticate|confirm)$/;
-const GUARD_WORD =
-  /\b(auth\w*|permissions?|permitted|allowed|access|scopes?|roles?|admin|read only|readonly|writes? enabled|rate limit\w*|session|forbidden|guard\w*|audit\w*)\b/;
-
-/** Whether a function's name says that it refuses or records calls. */
-export function isGuardName(name: string | undefined): boolean {
-  const all = words(name ?? "");
-  const [verb = ""] = all;
-  return (
-    (GUARD_VERB.test(verb) && name !== "require") ||
-    (!/^(get|list|create|update|delete|set|fetch|new|format)$/.test(verb) &&
-      GUARD_WORD.test(all.join(" ")))
-  );
-}
-
-export function isGuardCondition(condition: Node): boolean {
-  return GUARD_WORD.test(words(condition.getText()).join(" "));
-}
-
-/** Whether it is `if (…) return` or `if (…) throw`. */
-export function isEarlyExit(statement: Node): boolean {
-  if (!Node.isIfStatement(statement) || statement.getElseStatement())
-    return false;
-  const then = statement.getThenStatement();
-  const last = Node.isBlock(then) ? then.getStatements().at(-1) : then;
-  return Node.isReturnStatement(last) || Node.isThrowStatement(last);
-}
 
 export function conditionOf(statement: Node): string {
   return statement
@@ -133,8 +109,6 @@ export function guardsOfClass(tools: readonly Footprint[]): Set<string> {
 
 export function guardsOf(tool: Footprint): Set<string> {
   const isGuard = (check: string): boolean =>
-    /^[\w$]+$/.test(check)
-      ? isGuardName(check)
-      : GUARD_WORD.test(words(check).join(" "));
+    /^[\w$]+$/.test(check) ? isGuardName(check) : hasGuardWord(check);
   return new Set([...checksOf(tool), ...gatesOf(tool)].filter(isGuard));
 }

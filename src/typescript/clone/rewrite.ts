@@ -7,6 +7,7 @@ import { ownValue, parameterNames, slotsOf } from "../footprint/slots.js";
 import { declarationBehind, heldBy, valueBehind } from "../modules/bindings.js";
 import { loadedBy } from "../modules/exports.js";
 import { referencesOf } from "../modules/references.js";
+import { isGuardName } from "../syntax/guards.js";
 import {
   declaredName,
   descendantsOf,
@@ -21,7 +22,6 @@ import {
 } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { isSiblingType, printFactory, printStub } from "./functions.js";
-import { isGuardName } from "./guards.js";
 import { typeOf } from "./print-schema.js";
 import type { Renamer } from "./renamer.js";
 import type { Cloning } from "./request.js";

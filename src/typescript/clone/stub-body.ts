@@ -7,6 +7,11 @@ import { declaredBy } from "../footprint/pieces.js";
 import { parameterNames } from "../footprint/slots.js";
 import { declarationBehind, heldBy } from "../modules/bindings.js";
 import {
+  isEarlyExit,
+  isGuardCondition,
+  isGuardName,
+} from "../syntax/guards.js";
+import {
   descendantsOf,
   isFunction,
   isInvocation,
@@ -17,14 +22,7 @@ import {
 } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { lineOf } from "../syntax/span.js";
-import {
-  checksOf,
-  commonTo,
-  conditionOf,
-  isEarlyExit,
-  isGuardCondition,
-  isGuardName,
-} from "./guards.js";
+import { checksOf, commonTo, conditionOf } from "./guards.js";
 import type { Cloning } from "./request.js";
 
 const LOGGING = /^(log|debug|trace|track|checkpoint)/i;
