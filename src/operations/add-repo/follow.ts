@@ -7,13 +7,15 @@ import {
 import { teamTemplate } from "../../forms/repo/team-template.js";
 import type { FormOptions } from "../../importers/flags/options.js";
 import { addressOfLine, fileOf, type Span } from "../../model/contract.js";
+import { generatedDataNaming } from "../../project/generated.js";
 import { readLintRules } from "../../project/lint.js";
 import type { Project } from "../../project/project.js";
 import { authorityOf, GATE, MAKER } from "../../typescript/clone/authority.js";
 import { Clone } from "../../typescript/clone/clone.js";
-import type {
-  CloneReport,
-  CloneRequest,
+import {
+  cannotFollow,
+  type CloneReport,
+  type CloneRequest,
 } from "../../typescript/clone/request.js";
 import type { Footprint, Piece } from "../../typescript/footprint/footprint.js";
 import {
@@ -64,10 +66,8 @@ export async function follow(
   const { project } = siblings;
   const sibling = chooseSibling(siblings, spec, choices);
   if (!sibling.pieces.some(({ role }) => role === "definition"))
-    throw refused(
-      "cannot_follow",
+    throw cannotFollow(
       `${sibling.name}, at ${addressOfLine(sibling.tool.source.definition)}, shares its code with other tools, so it cannot be copied.`,
-      "Name another tool with --like, or write this one by hand.",
     );
   const style = await styleBeside(project, fileOf(sibling.tool));
   const { followed, allowlists, generated, left } = mirrorsOf(
@@ -128,10 +128,8 @@ export async function follow(
     );
   const runs = left.find(({ role }) => role === "branch");
   if (registers && !report.hasStub && runs)
-    throw refused(
-      "cannot_follow",
+    throw cannotFollow(
       `${addressOfLine(spanOf(runs.node))} may be what runs ${sibling.name}, and cannot be copied safely.`,
-      "Name another tool with --like, or write this one by hand.",
     );
 
   const authority = authorityOf(sibling, siblings);
@@ -176,7 +174,10 @@ export async function follow(
       : []),
     ...(registers ? addRows(project, sibling.name, spec, groups) : []),
     ...new Set(
-      generated.map(({ node }) => generatedNote(project, spanOf(node).file)),
+      [
+        ...generated.map(({ node }) => spanOf(node).file),
+        ...generatedDataNaming(project, sibling.name),
+      ].map((path) => generatedNote(project, path)),
     ),
     ...(unfollowed.length > 0
       ? [

@@ -16,7 +16,7 @@ import { sourcesOf } from "../modules/sources.js";
 import { licenceHeader } from "../style/code-style.js";
 import { formatCode } from "../style/format.js";
 import type { Style } from "../style/style.js";
-import { isWithin, keyOf, stringOf } from "../syntax/nodes.js";
+import { isLabel, isWithin, keyOf, stringOf } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { declarationOf } from "../syntax/scope.js";
 import { lineOf, spanOf } from "../syntax/span.js";
@@ -193,10 +193,7 @@ export class Clone {
     const parent = name.getParentOrThrow();
     const isMemberName =
       Node.isPropertyAccessExpression(parent) && parent.getNameNode() === name;
-    const isLabel =
-      (parent.compilerNode as { name?: unknown }).name === name.compilerNode &&
-      !Node.isShorthandPropertyAssignment(parent);
-    if (isLabel && !isMemberName) return;
+    if (isLabel(name.compilerNode) && !isMemberName) return;
     const isOwn = this.#renamer.identifier(name) !== undefined;
     const target = isOwn
       ? declarationBehind(sibling.project, isMemberName ? parent : name)

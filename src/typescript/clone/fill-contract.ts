@@ -7,7 +7,13 @@ import { invalid, refused } from "../../util/errors.js";
 import { literal } from "../../util/literal.js";
 import type { Field } from "../definitions/fields.js";
 import { isFrameworkForm } from "../footprint/framework-form.js";
-import { ownValue, type Slot, slotFor, slotsOf } from "../footprint/slots.js";
+import {
+  allHave,
+  ownValue,
+  type Slot,
+  slotFor,
+  slotsOf,
+} from "../footprint/slots.js";
 import {
   descendantsOf,
   isFunction,
@@ -150,7 +156,7 @@ function fillOutput(cloning: Cloning): void {
   const isRequired =
     !isFrameworkForm(sibling) &&
     !Node.isClassDeclaration(sibling.definition) &&
-    peers.every((tool) => slotFor(tool, "outputSchema"));
+    allHave(peers, ({ field }) => field === "outputSchema");
   if (!isRequired) return printer.drop(slot.member);
   fillSchema(cloning, slot.value, { type: "object", properties: {} }, false);
   report.notes.push(

@@ -1,7 +1,7 @@
 import { Node } from "ts-morph";
 import { hasFeature } from "../../project/frameworks.js";
 import { isFrameworkForm } from "../footprint/framework-form.js";
-import { type Slot, slotFor, slotsOf } from "../footprint/slots.js";
+import { allHave, type Slot, slotFor, slotsOf } from "../footprint/slots.js";
 import { isInvocation, isWithin } from "../syntax/nodes.js";
 import { addMember, mainHolder, setValue } from "./put-field.js";
 import type { Cloning } from "./request.js";
@@ -33,10 +33,7 @@ export function fillHints(cloning: Cloning): void {
       put(
         slot,
         idempotentHint ??
-          (peers.length > 2 &&
-          peers.every((tool) =>
-            slotsOf(tool).all.some(({ key }) => key === slot.key),
-          )
+          (peers.length > 2 && allHave(peers, ({ key }) => key === slot.key)
             ? false
             : undefined),
       );

@@ -8,6 +8,7 @@ import { literal } from "../../util/literal.js";
 import { shellWord } from "../../util/text.js";
 import type { Footprint } from "../footprint/footprint.js";
 import {
+  allHave,
   AUTHORITY,
   ownValue,
   type Slot,
@@ -137,7 +138,7 @@ function fillField(
   if (key === "openWorldHint") {
     if (spec.annotations?.openWorldHint !== undefined) return;
     return values.every((each) => each === value) ||
-      others.length === peers.length
+      allHave(peers, (each) => each.key === key)
       ? void report.copied.set(key, value)
       : printer.drop(slot.member);
   }

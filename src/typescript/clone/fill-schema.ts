@@ -1,10 +1,9 @@
 import { Node, SyntaxKind } from "ts-morph";
 import type { JsonSchema } from "../../model/json-schema.js";
-import { refused } from "../../util/errors.js";
 import { literal } from "../../util/literal.js";
 import { isObjectSchema } from "../definitions/schemas.js";
 import type { Footprint } from "../footprint/footprint.js";
-import { ownValue, slotFor, slotsOf } from "../footprint/slots.js";
+import { evaluate, ownValue, slotFor, slotsOf } from "../footprint/slots.js";
 import { bindingOf, valueBehind } from "../modules/bindings.js";
 import {
   descendantsOf,
@@ -19,12 +18,11 @@ import {
 } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { lineOf } from "../syntax/span.js";
-import { evaluatorOf } from "../values/evaluator.js";
-import { lastCallOf, type Value } from "../values/value.js";
+import { lastCallOf } from "../values/value.js";
 import { isZod } from "../zod/chain.js";
 import { commonTo } from "./guards.js";
 import { type Notation, printSchema } from "./print-schema.js";
-import type { Cloning } from "./request.js";
+import { cannotFollow, type Cloning } from "./request.js";
 
 type Kind = Notation["kind"];
 
@@ -127,10 +125,8 @@ function notationOf(cloning: Cloning, own: Node | undefined): Notation {
     Node.isObjectLiteralExpression(own) || framework?.hints ? "shape" : "zod";
   const kind = (model && kindOf(model.tool, model.node)) ?? usual;
   if (!model && own && !Node.isObjectLiteralExpression(own))
-    throw refused(
-      "cannot_follow",
+    throw cannotFollow(
       `The schema at ${lineOf(own)} is not in zod, TypeBox or JSON Schema as far as source shows.`,
-      "Name another tool with --like, or write this one by hand.",
     );
   const written = model && valueBehind(sibling.project, model.node);
 
@@ -217,10 +213,4 @@ function fieldsOf(node: Node | undefined): Node[] {
     stringOf(propertyOf(object, "type")) === "object" &&
     propertyOf(object, "properties");
   return properties ? fieldsOf(properties) : (object?.getProperties() ?? []);
-}
-
-function evaluate({ project }: Footprint, node: Node): Value {
-  const evaluator = evaluatorOf(project);
-  evaluator.refill();
-  return evaluator.evaluate(node);
 }

@@ -5,7 +5,7 @@ import { propertyKey } from "../../util/literal.js";
 import { escapeRegExp } from "../../util/text.js";
 import { hasGapAbove } from "../edit/trivia.js";
 import { declaredBy } from "../footprint/pieces.js";
-import { parameterNames, slotsOf } from "../footprint/slots.js";
+import { parameterNames, slotFor, slotsOf } from "../footprint/slots.js";
 import { declarationBehind } from "../modules/bindings.js";
 import { isEarlyExit } from "../syntax/guards.js";
 import {
@@ -15,6 +15,7 @@ import {
   isInvocation,
   isWithin,
   keyOf,
+  rootOf,
 } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { declarationOf } from "../syntax/scope.js";
@@ -22,12 +23,18 @@ import { typeOf } from "./print-schema.js";
 import type { Cloning } from "./request.js";
 import { stubBody } from "./stub-body.js";
 
+interface Printed {
+  code: string;
+  /** How many it has kept. */
+  parameters: number;
+}
+
 /** A handler with the sibling's signature and guards, which fails as not implemented. */
 export function printStub(
   cloning: Cloning,
   fn: FunctionNode,
   code?: string,
-): string {
+): Printed {
   const { printer, lint } = cloning;
   const given = fn.getBody();
   const body = code ?? stubBody(cloning, given ? [given] : []);
@@ -54,7 +61,10 @@ export function printStub(
         ? `: ${isAsync ? `Promise<${result}>` : result}`
         : "";
   const parameters = printParameters(cloning, fn, body, true);
-  return `${head}(${parameters.join(", ")})${returns}${Node.isArrowFunction(fn) ? " =>" : ""} ${delegated === undefined || delegated.includes(";\n") ? `{\n${body}\n}` : delegated}`;
+  return {
+    code: `${head}(${parameters.join(", ")})${returns}${Node.isArrowFunction(fn) ? " =>" : ""} ${delegated === undefined || delegated.includes(";\n") ? `{\n${body}\n}` : delegated}`,
+    parameters: parameters.length,
+  };
 }
 
 /** A function that makes or registers the tool, less what only the sibling's work needed. */
@@ -62,7 +72,7 @@ export function printFactory(
   cloning: Cloning,
   fn: FunctionNode,
   isWanted: (statement: Node) => boolean,
-): { code: string; parameters: number } {
+): Printed {
   const { printer } = cloning;
   const given = fn.getBody();
   const codes: string[] = [];
@@ -130,7 +140,9 @@ function printParameters(
       ? 0
       : isHandler && !isCalled
         ? 1
-        : all.length;
+        : all.findLastIndex(
+            (each) => isHandler || !isOwnOption(cloning, each),
+          ) + 1;
   const count = Math.max(
     least,
     all.findLastIndex((each) => readIn(each).length > 0) + 1,
@@ -176,6 +188,19 @@ function printParameters(
   });
 }
 
+/** An optional parameter of a type that is the sibling's alone configures the sibling's work. */
+function isOwnOption(
+  cloning: Cloning,
+  parameter: ParameterDeclaration,
+): boolean {
+  const type = parameter.getTypeNode();
+  return (
+    (parameter.hasQuestionToken() || parameter.hasInitializer()) &&
+    Node.isTypeReference(type) &&
+    isSiblingType(cloning, type)
+  );
+}
+
 const RESERVED =
   /^(arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|var|void|while|with|yield|Error)$/;
 
@@ -199,11 +224,30 @@ function annotationOf(
       : [];
   const isInput =
     isHandler &&
-    fields.length > 0 &&
-    fields.filter((each) => isParameter(cloning, each.getName())).length * 2 >=
-      fields.length;
+    (readsSharedSchema(cloning, type) ||
+      (fields.length > 0 &&
+        fields.filter((each) => isParameter(cloning, each.getName())).length *
+          2 >=
+          fields.length));
   const code = isInput ? typeOf(spec.inputSchema) : type && printer.print(type);
   return `${parameter.hasQuestionToken() ? "?" : ""}${code ? `: ${code}` : ""}${initializer && !isInput ? ` = ${printer.print(initializer)}` : ""}`;
+}
+
+/** Whether a type is worked out from the sibling's schema, where the new tool gets no copy of that. */
+function readsSharedSchema(
+  { sibling }: Cloning,
+  type: Node | undefined,
+): boolean {
+  const slot = slotFor(sibling, "inputSchema");
+  const schema = slot && declarationBehind(sibling.project, rootOf(slot.value));
+  return (
+    schema !== undefined &&
+    !sibling.pieceAround(schema) &&
+    descendantsOf(type, SyntaxKind.TypeQuery).some(
+      (query) =>
+        declarationBehind(sibling.project, query.getExprName()) === schema,
+    )
+  );
 }
 
 function isParameter({ sibling }: Cloning, name: string): boolean {

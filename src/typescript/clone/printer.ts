@@ -53,6 +53,14 @@ export class Printer {
     return this.#replaced.get(node)?.() ?? this.printAnew(node);
   }
 
+  /** Prints a node for what that settles. Its names belong to another file, so they are not kept. */
+  lookAhead(node: Node): void {
+    const names = [...this.names];
+    this.print(node);
+    this.names.clear();
+    for (const name of names) this.names.add(name);
+  }
+
   /** As `print`, passing over the node's own replacement. */
   printAnew(node: Node): string {
     if (Node.isIdentifier(node)) this.names.add(node);

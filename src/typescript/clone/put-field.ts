@@ -20,7 +20,10 @@ export function setValue(
   };
   // A field may be a function that gives its value.
   if (isFunction(node) && field !== undefined && field !== "handler")
-    printer.replace(node, () => printStub(cloning, node, `return ${print()};`));
+    printer.replace(
+      node,
+      () => printStub(cloning, node, `return ${print()};`).code,
+    );
   else if (Node.isShorthandPropertyAssignment(member) && node === value)
     printer.replace(member, () => `${key}: ${print()}`);
   else printer.replace(node, print);

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { Node } from "ts-morph";
+import { Node, SyntaxKind } from "ts-morph";
 import { fileOf } from "../../model/contract.js";
 import { capitalize, CASES } from "../../model/name.js";
 import { caseOf, isNamedAfter, renamed } from "../../model/renaming.js";
@@ -10,7 +10,7 @@ import { mergedOf } from "../definitions/repo-tools.js";
 import type { Footprint } from "../footprint/footprint.js";
 import { declaredBy, namesOfPiece } from "../footprint/pieces.js";
 import { bindingOf, declarationBehind, moduleOf } from "../modules/bindings.js";
-import { isAssignment } from "../syntax/nodes.js";
+import { isAssignment, isLabel } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { declarationOf } from "../syntax/scope.js";
 
@@ -38,7 +38,11 @@ export class Renamer {
 
   /** An identifier's new text, if it stands for something of the sibling's. */
   identifier(node: Node): string | undefined {
-    return this.#isOwn(node) ? this.word(node.getText()) : undefined;
+    if (!this.#readsRecord(node))
+      return this.#isOwn(node) ? this.word(node.getText()) : undefined;
+    return propertyKey(this.#name) === this.#name
+      ? this.#name
+      : this.word(node.getText());
   }
 
   word(text: string): string {
@@ -149,6 +153,18 @@ export class Renamer {
     );
   }
 
+  /** A record's member, in a value or a type, has the name that the model sees. */
+  #readsRecord(node: Node): boolean {
+    const parent = node.getParentOrThrow();
+    const isMember = Node.isQualifiedName(parent)
+      ? parent.getRight() === node
+      : Node.isPropertyAccessExpression(parent) &&
+        parent.getNameNode() === node &&
+        parent.getParentIfKind(SyntaxKind.CallExpression)?.getExpression() !==
+          parent;
+    return isMember && node.getText() === this.#sibling.name;
+  }
+
   #isOwn(node: Node): boolean {
     const sibling = this.#sibling;
     const isDeclared = (declaration: Node | undefined): boolean => {
@@ -159,13 +175,6 @@ export class Renamer {
       );
     };
     const parent = node.getParentOrThrow();
-    // A record's member, in a value or a type, has the name that the model sees.
-    const isMember = Node.isQualifiedName(parent)
-      ? parent.getRight() === node
-      : Node.isPropertyAccessExpression(parent) &&
-        parent.getNameNode() === node &&
-        !Node.isCallExpression(parent.getParent());
-    if (isMember && node.getText() === sibling.name) return true;
     if (
       Node.isPropertyAccessExpression(parent) &&
       parent.getNameNode() === node
@@ -178,12 +187,10 @@ export class Renamer {
         (isTarget || isDeclared(declarationBehind(sibling.project, parent)))
       );
     }
-    const isLabel =
-      (parent.compilerNode as { name?: unknown }).name === node.compilerNode &&
-      !Node.isShorthandPropertyAssignment(parent);
+
     if (Node.isExportSpecifier(parent) || Node.isNamespaceExport(parent))
       return true;
-    if (isLabel)
+    if (isLabel(node.compilerNode))
       return (
         isDeclared(parent) ||
         (Node.isFunctionExpression(parent) &&

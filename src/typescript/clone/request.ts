@@ -1,6 +1,7 @@
 import type { KnownFramework } from "../../frameworks/framework.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import type { LintRules } from "../../project/lint.js";
+import { refused } from "../../util/errors.js";
 import type { Footprint } from "../footprint/footprint.js";
 import type { Siblings } from "../footprint/siblings.js";
 import type { Printer } from "./printer.js";
@@ -55,4 +56,12 @@ export interface CloneReport {
   /** A schema needs zod, and no sibling shows where it comes from. */
   needsZod: boolean;
   notes: string[];
+}
+
+export function cannotFollow(problem: string): Error {
+  return refused(
+    "cannot_follow",
+    problem,
+    "Name another tool with --like, or write this one by hand.",
+  );
 }

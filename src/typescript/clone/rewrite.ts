@@ -1,26 +1,25 @@
 import { Node, SyntaxKind } from "ts-morph";
-import { folded } from "../../model/renaming.js";
+import { isNamedAfter } from "../../model/renaming.js";
 import { literal, propertyKey } from "../../util/literal.js";
 import { usesOfName } from "../footprint/name-uses.js";
-import { declaredBy, isSharedBranch } from "../footprint/pieces.js";
+import { isSharedBranch } from "../footprint/pieces.js";
 import { ownValue, parameterNames, slotsOf } from "../footprint/slots.js";
 import { declarationBehind, heldBy, valueBehind } from "../modules/bindings.js";
 import { loadedBy } from "../modules/exports.js";
-import { referencesOf } from "../modules/references.js";
-import { isGuardName } from "../syntax/guards.js";
 import {
-  declaredName,
   descendantsOf,
   type FunctionNode,
+  type Invocation,
   isFunction,
   isInvocation,
   isWithin,
   keyOf,
-  returnsOf,
   unwrap,
   valueOf,
 } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
+import { lineOf } from "../syntax/span.js";
+import { leadsIn, roleOf } from "./function-roles.js";
 import { isSiblingType, printFactory, printStub } from "./functions.js";
 import { typeOf } from "./print-schema.js";
 import type { Renamer } from "./renamer.js";
@@ -138,99 +137,44 @@ export class Rewriter {
     const next = isSpecifier
       ? this.#renamer.specifier(node, text, this.into)
       : this.#renamer.text(node, text);
-    return next === text ? undefined : literal(next);
+    if (next !== text) return literal(next);
+    const { sibling, report } = this.#cloning;
+    if (
+      text.includes(" ") &&
+      node.getFirstAncestor(isFunction) &&
+      isNamedAfter(text, sibling.name)
+    )
+      report.notes.push(
+        `The text copied from ${lineOf(node)} still speaks of ${sibling.name}. Reword it.`,
+      );
+    return undefined;
   }
 
   #function(fn: FunctionNode): string | undefined {
     const cloning = this.#cloning;
-    const { sibling } = cloning;
-    const piece = sibling.pieceAround(fn);
-    if (
-      !piece ||
-      Node.isConstructorDeclaration(fn) ||
-      (isGuardName(declaredName(fn)) &&
-        piece.role === "dependency" &&
-        !this.#isHandler(fn))
-    )
-      return undefined;
-    const isOutermost = !fn
-      .getAncestors()
-      .some((up) => isFunction(up) && isWithin(up, piece.node));
-    const { registration } = slotsOf(sibling);
-    const leads = [
-      sibling.definition,
-      ...(registration ? [registration] : []),
-      ...(piece.of
-        ? declaredBy(piece.of).flatMap((each) =>
-            referencesOf(sibling.project)
-              .to(each)
-              .map(({ node }) => node),
-          )
-        : []),
-    ];
-    const givesSchema =
-      piece.role === "dependency" &&
-      returnsOf(fn).some((each) =>
-        cloning.printer.isReplaced(ownValue(sibling, each)),
-      );
-    const isFactory =
-      givesSchema ||
-      isWithin(sibling.definition, fn) ||
-      (registration !== undefined && isWithin(registration, fn)) ||
-      (piece.role === "use" &&
-        declaredBy(piece.node).length > 0 &&
-        isOutermost &&
-        leads.some((each) => isWithin(each, fn)));
-    if (isFactory && !Node.isSourceFile(sibling.definition)) {
-      const { code, parameters } = printFactory(cloning, fn, (statement) =>
-        leads.some((each) => isWithin(each, statement)),
-      );
-      this.#arity.set(fn, parameters);
-      return code;
-    }
-    // Such as the callback of a `map`, in a guard or a registration.
-    const holder = fn.getParent();
-    const isIncidental =
-      Node.isCallExpression(holder) &&
-      /\.(map|flatMap|filter|some|every|find|forEach|then|catch)$/.test(
-        holder.getExpression().getText(),
-      );
-    return isIncidental ? undefined : printStub(cloning, fn);
-  }
-
-  #isHandler(fn: Node): boolean {
-    const { sibling } = this.#cloning;
-    return (
-      slotsOf(sibling).all.some(
-        ({ field, value }) =>
-          field === "handler" && ownValue(sibling, value) === fn,
-      ) || folded(declaredName(fn) ?? "").includes(folded(sibling.name))
-    );
+    const role = roleOf(cloning, fn);
+    if (role === "helper") return undefined;
+    const leads = leadsIn(cloning, cloning.sibling.pieceAround(fn));
+    const { code, parameters } =
+      role === "work"
+        ? printStub(cloning, fn)
+        : printFactory(cloning, fn, (statement) =>
+            leads.some((each) => isWithin(each, statement)),
+          );
+    if (parameters < fn.getParameters().length) this.#arity.set(fn, parameters);
+    return code;
   }
 
   /** A call of a copied function passes only what that still takes. */
-  #call(
-    call: Node & { getExpression(): Node; getArguments(): Node[] },
-  ): undefined {
-    const { sibling, printer, lint } = this.#cloning;
+  #call(call: Invocation): undefined {
+    const { sibling, printer } = this.#cloning;
     const callee = ownValue(sibling, call.getExpression());
-    if (
-      !isFunction(callee) ||
-      isWithin(call, callee) ||
-      lint.unusedParameters !== "forbidden"
-    )
-      return undefined;
-    const names = new Set(printer.names);
-    const count =
-      this.#arity.get(callee) ??
-      /\(([^)]*)\)/.exec(printer.print(callee))?.[1]?.split(",").filter(Boolean)
-        .length;
-    // That was only a look ahead: what it printed belongs to another file.
-    for (const name of printer.names)
-      if (!names.has(name)) printer.names.delete(name);
-    for (const extra of call
-      .getArguments()
-      .slice(this.#arity.get(callee) ?? count))
+    if (!isFunction(callee) || isWithin(call, callee)) return undefined;
+    if (!this.#arity.has(callee)) {
+      this.#arity.set(callee, Infinity);
+      printer.lookAhead(callee);
+    }
+    for (const extra of call.getArguments().slice(this.#arity.get(callee)))
       printer.drop(extra);
     return undefined;
   }

@@ -1,9 +1,8 @@
 import type { Node, SourceFile } from "ts-morph";
-import { refused } from "../../util/errors.js";
 import { sourcesOf } from "../modules/sources.js";
 import { pathOf } from "../syntax/parse.js";
 import { declarationOf, referencesIn } from "../syntax/scope.js";
-import type { CloneRequest } from "./request.js";
+import { cannotFollow, type CloneRequest } from "./request.js";
 
 // What a stub or a schema may use, though the sibling's file did not.
 const GLOBALS =
@@ -24,11 +23,7 @@ export function assertSelfContained(
   copyOf: (path: string) => string,
 ): void {
   const fail = (problem: string): Error =>
-    refused(
-      "cannot_follow",
-      `A copy of ${sibling.name} ${problem}. Nothing was written.`,
-      "Name another tool with --like, or write this one by hand.",
-    );
+    cannotFollow(`A copy of ${sibling.name} ${problem}. Nothing was written.`);
   const written = new Set(
     codes
       .join("\n")

@@ -1,5 +1,4 @@
 import { type CallExpression, Node, SyntaxKind } from "ts-morph";
-import { isNamedAfter } from "../../model/renaming.js";
 import { safetyClassOf } from "../../model/safety.js";
 import { refused } from "../../util/errors.js";
 import { literal } from "../../util/literal.js";
@@ -15,6 +14,7 @@ import {
   descendantsOf,
   isFunction,
   isInvocation,
+  isLabel,
   isWithin,
   lastName,
   rootOf,
@@ -69,21 +69,25 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
   );
   const lost = lostParameters(cloning);
   const kept = new Set<Node>();
-  /** A statement and the declarations above that it reads; nothing if any reads a parameter that is gone. */
-  const withNeeds = (statement: Node, part = statement): Node[] | undefined => {
-    const names = [part, ...descendantsOf(part, SyntaxKind.Identifier)].filter(
-      Node.isIdentifier,
-    );
-    if (names.some((name) => lost.includes(name.getText()))) return undefined;
-    const above = statements.filter(
-      (each) =>
-        each !== statement &&
-        names.some((name) => isWithin(declarationOf(name) ?? name, each)),
-    );
-    const needs = above.map((each) => withNeeds(each));
-    return needs.includes(undefined)
-      ? undefined
-      : [statement, ...needs.flatMap((each) => each ?? [])];
+  /** A statement and the others that its parts read; nothing if any reads a parameter that is gone. */
+  const withNeeds = (statement: Node, parts: Node[]): Node[] | undefined => {
+    const needs = new Set([statement]);
+    for (const each of needs) {
+      const names = (each === statement ? parts : [each])
+        .flatMap((part) => [
+          part,
+          ...descendantsOf(part, SyntaxKind.Identifier),
+        ])
+        .filter(Node.isIdentifier);
+      if (names.some((name) => lost.includes(name.getText()))) return undefined;
+      const read = names
+        .filter((name) => !isLabel(name.compilerNode))
+        .flatMap((name) => declarationOf(name) ?? []);
+      for (const other of statements)
+        if (read.some((declaration) => isWithin(declaration, other)))
+          needs.add(other);
+    }
+    return [...needs];
   };
 
   let isLeading = true;
@@ -122,8 +126,8 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
             ...call.getArguments().filter((each) => unwrap(each) !== callback),
           ]
         : [statement];
-    const needs = parts.map((part) => withNeeds(statement, part));
-    const isLost = needs.includes(undefined);
+    const needs = withNeeds(statement, parts);
+    const isLost = needs === undefined;
     isLeading &&= !isLost || isEarlyExit(statement);
     if (isGuard && isNamed && isCommon && isLost)
       throw lostGuard(cloning, statement, lost);
@@ -139,22 +143,10 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
     if (isLost || isWork || !(isGuard || parsesInput(cloning, statement)))
       continue;
 
-    for (const each of needs.flatMap((nodes) => nodes ?? [])) kept.add(each);
+    for (const each of needs) kept.add(each);
     if (isGuard)
       report.guards.add(
         Node.isIfStatement(statement) ? `if (${label})` : `${label}()`,
-      );
-    const said = descendantsOf(
-      isWrapper ? undefined : statement,
-      SyntaxKind.StringLiteral,
-    )
-      .map((each) => each.getLiteralText())
-      .filter(
-        (text) => text.includes(" ") && !text.includes(cloning.sibling.name),
-      );
-    if (said.some((text) => isNamedAfter(text, cloning.sibling.name)))
-      report.notes.push(
-        `The check copied from ${lineOf(statement)} still speaks of ${cloning.sibling.name}. Reword it.`,
       );
     if (isWrapper && call) {
       kept.delete(statement);

@@ -24,6 +24,7 @@ import {
   holderOf,
   isFunction,
   isInvocation,
+  isLabel,
   isSpread,
   isWithin,
   keyOf,
@@ -59,6 +60,13 @@ export interface Piece {
   /** The piece that a use or an export is of. */
   of?: Node | undefined;
 }
+
+const KEYED = new Set([
+  SyntaxKind.ObjectLiteralExpression,
+  SyntaxKind.ClassDeclaration,
+  SyntaxKind.InterfaceDeclaration,
+  SyntaxKind.TypeLiteral,
+]);
 
 /** All the code that exists for one tool. `add` copies it under a new name, and `remove` takes it out. */
 export class Footprint extends Ownership {
@@ -240,11 +248,7 @@ export class Footprint extends Ownership {
   #standsAlone(member: Node, isName: boolean): boolean {
     const parent = member.getParentOrThrow();
     if (Node.isReturnStatement(member)) return isName;
-    if (
-      !Node.isObjectLiteralExpression(parent) &&
-      !Node.isClassDeclaration(parent)
-    )
-      return true;
+    if (!KEYED.has(parent.getKind())) return true;
     return (
       isSpread(member) ||
       Node.isShorthandPropertyAssignment(member) ||
@@ -286,8 +290,7 @@ export class Footprint extends Ownership {
     const mayRead = (node: ts.Node): boolean =>
       ts.isPropertyAccessExpression(node)
         ? this.isNamed(node.name.text)
-        : (node.parent as { name?: unknown }).name !== node ||
-          ts.isShorthandPropertyAssignment(node.parent);
+        : !isLabel(node);
     const part = Node.isIfStatement(piece) ? piece.getThenStatement() : piece;
     for (const name of descendantsOf(
       part,

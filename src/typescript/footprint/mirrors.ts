@@ -1,5 +1,5 @@
 import { Node } from "ts-morph";
-import type { Span } from "../../model/contract.js";
+import { fileOf, type Span } from "../../model/contract.js";
 import { safetyClassOf } from "../../model/safety.js";
 import { isGenerated } from "../../project/generated.js";
 import {
@@ -67,6 +67,9 @@ export function mirrorsOf(tool: Footprint, siblings: Siblings): Mirrors {
       })
     );
   };
+  // An example or a script that uses a tool has no need of the next.
+  const isAside = (path: string): boolean =>
+    project.files.roleOf(path) === "aside";
   const hasHandler = slotFor(tool, "handler") !== undefined;
   const dispatches = ({ node }: Piece): boolean =>
     !hasHandler &&
@@ -82,6 +85,7 @@ export function mirrorsOf(tool: Footprint, siblings: Siblings): Mirrors {
     const { node, role } = piece;
     if (role !== "definition" && isGenerated(project, pathOf(node)))
       return "generated";
+    if (isAside(pathOf(node)) && !isAside(fileOf(tool.tool))) return "left";
     if (role === "use")
       return !entries.includes(piece) ||
         count(piece) * 2 > most ||
@@ -198,7 +202,10 @@ export function directDispatchOf({ strays }: Footprint): Span | undefined {
     return (
       Node.isCallExpression(call) &&
       !isChosen &&
-      call.getArguments().some((each) => /tool_?call/i.test(each.getText()))
+      // A key such as `toolCallId:` passes nothing of a model's.
+      call
+        .getArguments()
+        .some((each) => /tool_?call(?!\w*:)/i.test(each.getText()))
     );
   });
   return use && spanOf(use);

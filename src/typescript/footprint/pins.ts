@@ -1,5 +1,7 @@
-import { Node, SyntaxKind } from "ts-morph";
+import { Node, type SourceFile, SyntaxKind } from "ts-morph";
 import type { Span } from "../../model/contract.js";
+import { isGenerated } from "../../project/generated.js";
+import { remembered } from "../../util/collections.js";
 import { literal } from "../../util/literal.js";
 import { insertBeside } from "../edit/insert-beside.js";
 import { removalOf } from "../edit/remove.js";
@@ -47,7 +49,9 @@ export function pinsOf(tool: Footprint, siblings: Siblings): Pins {
       (path) =>
         /^([^/]+\/)?[^/]*(manifest|server|tools|mcp|package)[^/]*\.json$/.test(
           path,
-        ) && !/lock/.test(path),
+        ) &&
+        !/lock/.test(path) &&
+        !isGenerated(project, path),
     );
   const entryOf = (use: Node): Node[] => {
     const [member, outer] = membersAround(use);
@@ -203,15 +207,40 @@ export function unpinEdits({ entries, counts }: Pins): Edit[] {
 }
 
 function countEdits(counts: readonly Node[], by: number): Edit[] {
-  return counts.map((node) => ({
-    container: node.getSourceFile(),
-    splices: [
-      {
-        start: node.getStart(),
-        end: node.getEnd(),
-        text: String(Number(node.getText()) + by),
-      },
-    ],
+  const files = new Map<SourceFile, Map<number, string>>();
+  for (const count of counts) {
+    const numbers = remembered(
+      files,
+      count.getSourceFile(),
+      () => new Map<number, string>(),
+    );
+    for (const start of [count.getStart(), ...retellings(count)])
+      numbers.set(start, count.getText());
+  }
+  return [...files].map(([container, numbers]) => ({
+    container,
+    splices: [...numbers].map(([start, text]) => ({
+      start,
+      end: start + text.length,
+      text: String(Number(text) + by),
+    })),
     added: 0,
   }));
+}
+
+/** Where the test's title, or the comment above the assertion, gives the same count. */
+function retellings(count: Node): number[] {
+  const test = count.getFirstAncestor(isFunction)?.getParent();
+  const [title] = isInvocation(test) ? test.getArguments() : [];
+  const comments =
+    count.getFirstAncestor(Node.isStatement)?.getLeadingCommentRanges() ?? [];
+  const told = new RegExp(
+    `(?<![\\w.])${count.getText()}(?= (\\w+ ){0,2}tools)`,
+  );
+  return [
+    ...(Node.isStringLiteral(title)
+      ? [{ at: title.getStart(), text: title.getText() }]
+      : []),
+    ...comments.map((each) => ({ at: each.getPos(), text: each.getText() })),
+  ].flatMap(({ at, text }) => (told.test(text) ? at + text.search(told) : []));
 }

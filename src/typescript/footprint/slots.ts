@@ -75,6 +75,16 @@ export function slotFor(footprint: Footprint, field: Field): Slot | undefined {
   return slotsOf(footprint).all.find((slot) => slot.field === field);
 }
 
+/** Whether every tool has a field, so that their type may need it. A spread may hold any. */
+export function allHave(
+  tools: readonly Footprint[],
+  isField: (slot: Slot) => boolean,
+): boolean {
+  return tools.every((tool) =>
+    slotsOf(tool).all.some((slot) => isField(slot) || isSpread(slot.member)),
+  );
+}
+
 /** Where a value is written: behind each name that only this tool reads. */
 export function ownValue(footprint: Footprint, node: Node): Node {
   const inner = unwrap(node);
@@ -219,7 +229,7 @@ class SlotReader {
     const [returned, another] = isMethod && isKnown ? returnsOf(given) : [];
     const value = returned && !another ? returned : given;
     const own = ownValue(this.#footprint, value);
-    const held = this.#evaluate(value);
+    const held = evaluate(this.#footprint, value);
     const part = partOfKey(key);
     const isPart =
       part === "hints" ||
@@ -265,7 +275,7 @@ class SlotReader {
     const has = (field: Field): boolean =>
       this.#all.some((slot) => slot.field === field);
     for (const [index, value] of args.entries()) {
-      const held = this.#evaluate(value);
+      const held = evaluate(this.#footprint, value);
       const own = ownValue(this.#footprint, value);
       const keys = Node.isObjectLiteralExpression(own)
         ? own.getProperties().flatMap((each) => keyOf(each) ?? [])
@@ -325,23 +335,24 @@ class SlotReader {
       )
     );
   }
+}
 
-  #evaluate(node: Node): Value {
-    const evaluator = evaluatorOf(this.#footprint.project);
-    evaluator.refill();
-    return evaluator.evaluate(node);
-  }
+export function evaluate({ project }: Footprint, node: Node): Value {
+  const evaluator = evaluatorOf(project);
+  evaluator.refill();
+  return evaluator.evaluate(node);
 }
 
 /** The parameters as the tool's own code knows them. Its registration may wrap them in one more. */
 export function parameterNames(footprint: Footprint): string[] {
-  const evaluator = evaluatorOf(footprint.project);
   const slot = slotFor(footprint, "inputSchema");
-  evaluator.refill();
   const own =
     slot &&
-    readSchema(evaluator, evaluator.evaluate(slot.value), "inputSchema").schema
-      .properties;
+    readSchema(
+      evaluatorOf(footprint.project),
+      evaluate(footprint, slot.value),
+      "inputSchema",
+    ).schema.properties;
   return entriesOf(own ?? footprint.tool.inputSchema?.properties).map(
     ([key]) => key,
   );

@@ -12,7 +12,7 @@ import {
   Node,
   type ObjectLiteralExpression,
   SyntaxKind,
-  type ts,
+  ts,
 } from "ts-morph";
 import { remembered } from "../../util/collections.js";
 
@@ -155,6 +155,19 @@ export function computedKeyOf(member: Node): Node | undefined {
   return member
     .getFirstChildByKind(SyntaxKind.ComputedPropertyName)
     ?.getExpression();
+}
+
+/** Whether an identifier names a declaration, key or member, and so reads no variable. */
+export function isLabel(node: ts.Node): boolean {
+  const { parent } = node;
+  const { name, right, propertyName } = parent as Partial<
+    Record<"name" | "right" | "propertyName", unknown>
+  >;
+  return (
+    ((ts.isQualifiedName(parent) ? right : name) === node ||
+      propertyName === node) &&
+    !ts.isShorthandPropertyAssignment(parent)
+  );
 }
 
 export function isSpread(node: Node | undefined): boolean {

@@ -1,13 +1,8 @@
-import {
-  type Identifier,
-  Node,
-  type SourceFile,
-  SyntaxKind,
-  ts,
-} from "ts-morph";
+import { type Identifier, Node, type SourceFile, SyntaxKind } from "ts-morph";
 import {
   descendantsOf,
   isFunction,
+  isLabel,
   isTypeDeclaration,
   keyOf,
 } from "./nodes.js";
@@ -111,19 +106,7 @@ export function importedBy(
 
 /** The identifiers in a file that read a variable, as opposed to naming something. */
 export function referencesIn(file: SourceFile): Identifier[] {
-  const isRead = (node: ts.Node): boolean => {
-    const { parent } = node;
-    const { name, right, propertyName } = parent as {
-      name?: unknown;
-      right?: unknown;
-      propertyName?: unknown;
-    };
-    const isLabel =
-      (ts.isQualifiedName(parent) ? right : name) === node ||
-      propertyName === node;
-    return !isLabel || ts.isShorthandPropertyAssignment(parent);
-  };
-  return descendantsOf(file, SyntaxKind.Identifier, isRead);
+  return descendantsOf(file, SyntaxKind.Identifier, (node) => !isLabel(node));
 }
 
 /** The declarations of an import, as `declarationOf` gives them; or an export's names. */

@@ -76,9 +76,16 @@ export function reachOf(
 
   const evaluator = evaluatorOf(project);
   const exported = referencesOf(project).exportedBy(file);
-  const statements = Node.isSourceFile(tool.definition)
-    ? tool.pieces.map(({ node }) => node)
-    : membersAround(tool.definition).slice(-1);
+  const statements = [
+    ...membersAround(tool.definition).slice(-1),
+    // Such as `export const tool = createTool()`.
+    ...tool.pieces
+      .filter(
+        ({ role }) =>
+          role !== "dependency" || Node.isSourceFile(tool.definition),
+      )
+      .map(({ node }) => node),
+  ];
   for (const declaration of statements.flatMap(declaredBy)) {
     const [name] = exported.get(declaration) ?? [];
     if (name === undefined) continue;
