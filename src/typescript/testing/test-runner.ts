@@ -18,11 +18,8 @@ const SIGNS: { id: TestRunner; module: string; script: RegExp }[] = [
 export const VITEST_RUNNER: Runner = { id: "vitest", module: "vitest" };
 
 /** The unit-test runner, by what tests import, then scripts, then packages. */
-export function detectRunner({
-  files,
-  draft,
-  packages,
-}: Project): Runner | undefined {
+export function detectRunner(project: Project): Runner | undefined {
+  const { files, draft, packages } = project;
   const imported = mostCommon(
     files.tests.slice(0, 50).flatMap((path) => {
       const text = draft.text(path);
@@ -42,7 +39,10 @@ export function detectRunner({
         (id === "vitest" || id === "jest") &&
         packages.declared(id) !== undefined,
     ) ??
-    SIGNS.find(({ id }) => id === "vitest" && packages.has(id));
+    // It may be installed only for another package of the workspace.
+    SIGNS.find(
+      ({ id }) => id === "vitest" && packages.has(id) && !detectMocha(project),
+    );
   if (!sign) return undefined;
   const usesGlobals =
     sign.id === "jest" &&
