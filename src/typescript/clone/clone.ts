@@ -18,7 +18,7 @@ import { formatCode } from "../style/format.js";
 import type { Style } from "../style/style.js";
 import { isLabel, isWithin, keyOf, stringOf } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
-import { declarationOf } from "../syntax/scope.js";
+import { declarationOf, exportedLocals } from "../syntax/scope.js";
 import { lineOf, spanOf } from "../syntax/span.js";
 import { fillContract } from "./fill-contract.js";
 import { fillOwnFields } from "./fill-own-fields.js";
@@ -193,7 +193,11 @@ export class Clone {
     const parent = name.getParentOrThrow();
     const isMemberName =
       Node.isPropertyAccessExpression(parent) && parent.getNameNode() === name;
-    if (isLabel(name.compilerNode) && !isMemberName) return;
+    const isExportOfImport =
+      exportedLocals(name.getSourceFile()).includes(name) &&
+      bindingOf(declarationOf(name)) !== undefined;
+    if (isLabel(name.compilerNode) && !isMemberName && !isExportOfImport)
+      return;
     const isOwn = this.#renamer.identifier(name) !== undefined;
     const target = isOwn
       ? declarationBehind(sibling.project, isMemberName ? parent : name)

@@ -1,7 +1,11 @@
 import type { Node, SourceFile } from "ts-morph";
 import { sourcesOf } from "../modules/sources.js";
 import { pathOf } from "../syntax/parse.js";
-import { declarationOf, referencesIn } from "../syntax/scope.js";
+import {
+  declarationOf,
+  exportedLocals,
+  referencesIn,
+} from "../syntax/scope.js";
 import { cannotFollow, type CloneRequest } from "./request.js";
 
 // What a stub or a schema may use, though the sibling's file did not.
@@ -10,8 +14,8 @@ const GLOBALS =
 const LEAST_PROSE = 24;
 
 function undeclaredIn(file: SourceFile, among: ReadonlySet<string>): string[] {
-  return referencesIn(file)
-    .filter((name) => among.has(name.compilerNode.text) && !declarationOf(name))
+  return [...referencesIn(file), ...exportedLocals(file)]
+    .filter((name) => among.has(name.getText()) && !declarationOf(name))
     .map((name) => name.getText());
 }
 

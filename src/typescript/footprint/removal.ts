@@ -7,7 +7,7 @@ import { readersOf } from "../modules/references.js";
 import { sourcesOf } from "../modules/sources.js";
 import { descendantsOf, isList, isWithin, membersOf } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
-import { bindingsOf } from "../syntax/scope.js";
+import { bindingsOf, declarationOf, exportedLocals } from "../syntax/scope.js";
 import { spanOf } from "../syntax/span.js";
 import type { Footprint, Piece } from "./footprint.js";
 import { mirrorsOf } from "./mirrors.js";
@@ -104,7 +104,12 @@ function freedBindings(
     .map((path) => sourcesOf(project).get(path))
     .flatMap((file) => {
       const freed = [...bindingsOf(file).values()].filter((declaration) => {
-        const readers = readersOf(declaration);
+        const readers = [
+          ...readersOf(declaration),
+          ...exportedLocals(file).filter(
+            (name) => declarationOf(name) === declaration,
+          ),
+        ];
         return (
           bindingOf(declaration) &&
           readers.length > 0 &&

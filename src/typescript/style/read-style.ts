@@ -32,11 +32,12 @@ export async function readStyle(
     detectCodeStyle(sample),
   );
 
-  const extensionsIn = (paths: string[]): string[] =>
+  const extensionsIn = (paths: string[], isRelative = true): string[] =>
     paths.flatMap((path) =>
       specifiersOf(sources.get(path))
         .filter(
           (specifier) =>
+            specifier.startsWith(".") === isRelative &&
             sources.resolveWide(path, specifier) !== undefined &&
             (sources.resolve(path, specifier) !== undefined ||
               !isTypeScript(path)),
@@ -50,6 +51,8 @@ export async function readStyle(
   const importExtension =
     mostCommon(extensionsIn(near)) ??
     mostCommon(extensionsIn(importing().slice(0, SAMPLE_SIZE))) ??
+    // An alias may stand for a whole package, which has none, so it counts last.
+    mostCommon(extensionsIn(near, false)) ??
     // Node runs compiled ES modules only if their imports have the extension.
     (sources.tsconfig.resolution === "bundler" &&
     project.packages.manifest.type !== "module"

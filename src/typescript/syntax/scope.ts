@@ -109,6 +109,15 @@ export function referencesIn(file: SourceFile): Identifier[] {
   return descendantsOf(file, SyntaxKind.Identifier, (node) => !isLabel(node));
 }
 
+/** The variables that a file's `export { … }` lists name. */
+export function exportedLocals(file: SourceFile): Node[] {
+  return file
+    .getExportDeclarations()
+    .filter((statement) => !statement.hasModuleSpecifier())
+    .flatMap((statement) => statement.getNamedExports())
+    .map((each) => each.getNameNode());
+}
+
 /** The declarations of an import, as `declarationOf` gives them; or an export's names. */
 export function namesIn(statement: Node): Node[] {
   if (Node.isExportDeclaration(statement)) return statement.getNamedExports();

@@ -165,3 +165,21 @@ it("names the script that writes a JSON list of the tools, and leaves that list"
   );
   expect(paths).not.toContain("src/tools.json");
 });
+
+it("imports what a barrel exports by a bare name, and removes both", async () => {
+  const project = ownHelper(USUAL, {
+    "src/sdk.ts": `import { getCart } from "./tools/get-cart.js";
+import { getOrder } from "./tools/get-order.js";
+
+export { getCart, getOrder };
+`,
+  });
+  const before = project.snapshot();
+  await addTo(project, "get_item", { like: "get_order", test: false });
+  expect(project.read("src/sdk.ts")).toContain(
+    "{ getCart, getItem, getOrder }",
+  );
+  expect(await project.typecheck()).toBe("");
+  await remove("get_item", { cwd: project.root });
+  expect(project.snapshot()).toEqual(before);
+});
