@@ -18,6 +18,7 @@ import {
 } from "../../typescript/clone/authority.js";
 import { hasOwnSchema } from "../../typescript/clone/fill-schema.js";
 import { guardsOf, guardsOfClass } from "../../typescript/clone/guards.js";
+import { cannotFollow } from "../../typescript/clone/request.js";
 import { NOT_IMPLEMENTED } from "../../typescript/clone/stub-body.js";
 import type { Footprint } from "../../typescript/footprint/footprint.js";
 import type { Siblings } from "../../typescript/footprint/siblings.js";
@@ -49,6 +50,7 @@ export function chooseSibling(
     choices.like === undefined
       ? nearestAgreed(siblings, spec, choices)
       : named(siblings, choices.like, choices);
+  assertWrittenOnce(siblings, sibling);
   assertKeepsGuards(siblings, sibling, spec);
   return sibling;
 }
@@ -167,6 +169,7 @@ function named(
       `No model is offered ${first.name}, so none would see a tool written like it.`,
       "Name one that create-agent-tool list shows as registered.",
     );
+  assertWrittenOnce(siblings, sibling);
   if (other)
     throw refused(
       "ambiguous_tool",
@@ -174,6 +177,23 @@ function named(
       `Pick one:${offered.map((tool) => `\n  --like ${shellWord(tool.name)} --register-in ${shellWord(addressOfRegistry(tool, siblings) ?? fileOf(tool.tool))}`).join("")}`,
     );
   return sibling;
+}
+
+/** One entry may choose between two tools of a name. Its copy would run the other under the new name. */
+function assertWrittenOnce(siblings: Siblings, sibling: Footprint): void {
+  const twin = siblings.all.find(
+    (tool) =>
+      tool !== sibling &&
+      tool.name === sibling.name &&
+      tool.pieces.some(
+        ({ node, role }) =>
+          role === "use" && sibling.pieceAround(node)?.node === node,
+      ),
+  );
+  if (twin)
+    throw cannotFollow(
+      `${sibling.name} is written twice, at ${addressOfLine(sibling.tool.source.definition)} and ${addressOfLine(twin.tool.source.definition)}, and the app chooses between them.`,
+    );
 }
 
 /** The siblings of the nearest class, narrowed by `--set` and by the service in the name. */

@@ -165,7 +165,7 @@ async function addOne(
     needsZod: report.needsZod,
     notes: [
       ...report.notes.slice(0, 2),
-      ...(spec.name === asked.name
+      ...([asked.name, options.name].includes(spec.name)
         ? []
         : [`It is named ${spec.name}, as its siblings' names are written.`]),
       ...authorityNotes(report),

@@ -12,6 +12,8 @@ import type { Project } from "../../project/project.js";
 const DOCUMENT =
   /^(docs?\/)?[^/]*(readme|tool|features|reference)[^/]*\.mdx?$|^(?!.*lock)[^/.][^/]*\.ya?ml$/i;
 
+const README = "README.md";
+
 /** The rows about a tool in each table or list that names most of a group of tools. */
 function listsNaming(
   project: Project,
@@ -46,11 +48,22 @@ export function addRows(
   groups: readonly (readonly string[])[],
 ): string[] {
   const [all = []] = groups;
-  return editRows(
-    project,
-    listsNaming(project, from, all, groups),
-    (text, row, path) => withRow(text, row, from, tool, /\.ya?ml$/.test(path)),
-  );
+  const lists = listsNaming(project, from, all, groups);
+  const readme = project.draft.read(README) ?? "";
+  const isInProse =
+    !lists.some(({ path }) => path === README) &&
+    all.filter((name) => readme.includes(`\`${name}\``)).length * 2 >
+      Math.max(all.length, 2);
+  return [
+    ...editRows(project, lists, (text, row, path) =>
+      withRow(text, row, from, tool, /\.ya?ml$/.test(path)),
+    ),
+    ...(isInProse
+      ? [
+          `${README} names most of the tools, in no table or list that could be added to. Add this one there.`,
+        ]
+      : []),
+  ];
 }
 
 export function removeRows(

@@ -10,24 +10,27 @@ import { addressOfLine, fileOf, type Span } from "../../model/contract.js";
 import { generatedDataNaming } from "../../project/generated.js";
 import { readLintRules } from "../../project/lint.js";
 import type { Project } from "../../project/project.js";
-import { authorityOf, GATE, MAKER } from "../../typescript/clone/authority.js";
+import {
+  authorityOf,
+  cautionListsMissed,
+  GATE,
+  MAKER,
+} from "../../typescript/clone/authority.js";
 import { Clone } from "../../typescript/clone/clone.js";
 import {
   cannotFollow,
   type CloneReport,
   type CloneRequest,
 } from "../../typescript/clone/request.js";
+import { directDispatchOf } from "../../typescript/footprint/dispatch.js";
 import type { Footprint, Piece } from "../../typescript/footprint/footprint.js";
-import {
-  directDispatchOf,
-  mirrorsOf,
-  registryOf,
-} from "../../typescript/footprint/mirrors.js";
+import { mirrorsOf, registryOf } from "../../typescript/footprint/mirrors.js";
 import { pinEdits, pinsOf } from "../../typescript/footprint/pins.js";
 import type { Siblings } from "../../typescript/footprint/siblings.js";
+import { keyPathOf } from "../../typescript/mentions/mentions.js";
 import { readStyle } from "../../typescript/style/read-style.js";
 import type { Style } from "../../typescript/style/style.js";
-import { spanOf } from "../../typescript/syntax/span.js";
+import { lineOf, spanOf } from "../../typescript/syntax/span.js";
 import { invalid, refused } from "../../util/errors.js";
 import { oneOf, quote } from "../../util/text.js";
 import { chosenEntries } from "./allowlists.js";
@@ -100,6 +103,7 @@ export async function follow(
       "Make it choose the tool by the call's name, then run this again. Or pass --no-register.",
     );
   const template = teamTemplate(sibling, spec, style);
+  const peers = peersOf(siblings, sibling, spec);
   const clone = new Clone(
     {
       ...template,
@@ -110,7 +114,7 @@ export async function follow(
       set: choices.set,
       dir: options.dir,
     },
-    peersOf(siblings, sibling, spec),
+    peers,
     pieces,
     style,
   );
@@ -147,6 +151,12 @@ export async function follow(
     ...left,
     ...(registers ? [] : followed.filter((piece) => !isOwn(piece))),
   ].map(({ node }) => spanOf(node));
+  const cautions = spec.isDestructive
+    ? cautionListsMissed(sibling, peers).map(
+        (list) =>
+          `${keyPathOf(list)}, at ${lineOf(list)}, does not hold ${sibling.name}, so nor does it hold the new tool, which is destructive. See whether it should.`,
+      )
+    : [];
   const places = clone.places;
   const direct = sibling.strays.map(spanOf);
   // Where an allowlist stays as it is, so may the list that a test expects.
@@ -166,6 +176,7 @@ export async function follow(
       : []),
   );
   report.notes.push(
+    ...cautions,
     ...allowed.notes,
     ...(direct.length > 0
       ? [
@@ -182,6 +193,11 @@ export async function follow(
     ...(unfollowed.length > 0
       ? [
           `${sibling.name} is also at ${listed(unfollowed, MAX_PLACES)}. ${registers ? "The new tool is not." : "To register the new tool, add it there."}`,
+        ]
+      : []),
+    ...(registers && pins.tables.length > 0
+      ? [
+          `A test has a row for every tool. Add one for this tool, as at ${listed(pins.tables, MAX_PLACES)}.`,
         ]
       : []),
     ...(registers && unpinned.length > 0

@@ -63,9 +63,11 @@ function verify(
     refused(
       code,
       `Written ${sibling ? `like ${sibling.name}` : "in the framework's own form"}, ${spec.name} ${problem}. Nothing was written.`,
-      sibling
-        ? "Name another tool with --like, or write this one by hand."
-        : "Pass --form guarded, or write this one by hand.",
+      code === "not_offered"
+        ? "Pass --no-register, and register it yourself."
+        : sibling
+          ? "Name another tool with --like, or write this one by hand."
+          : "Pass --form guarded, or write this one by hand.",
     );
   const added = all.filter(
     (tool) => !isUnknown(tool, "name") && !names.has(tool.name),

@@ -1,7 +1,7 @@
 import { Node } from "ts-morph";
 import type { Footprint } from "../footprint/footprint.js";
 import { isFrameworkForm } from "../footprint/framework-form.js";
-import { mirrorsOf, registryOf } from "../footprint/mirrors.js";
+import { ASKS, mirrorsOf, registryOf } from "../footprint/mirrors.js";
 import { containerOf } from "../footprint/pieces.js";
 import type { Siblings } from "../footprint/siblings.js";
 import { slotsOf } from "../footprint/slots.js";
@@ -52,7 +52,11 @@ export function authorityOf(
     .map(({ node }) => containerOf(node));
   const places = [
     ...new Set([registryOf(tool, siblings) ?? [], lists].flat()),
-  ].map((node) => (Node.isSourceFile(node) ? pathOf(node) : lineOf(node)));
+  ].map((node) => {
+    if (Node.isSourceFile(node)) return pathOf(node);
+    const label = isList(node) && keyPathOf(node);
+    return label ? `${label} (${lineOf(node)})` : lineOf(node);
+  });
   return new Map([
     [PLACE, places.sort().join(" and ")],
     [
@@ -85,4 +89,18 @@ export function readOnlyListOf(
       ({ node }) => keyPathOf(node) || (enclosingName(containerOf(node)) ?? ""),
     )
     .find((label) => /read_?only|read_?tools|safe_?tools/i.test(label));
+}
+
+/** The lists of tools to be careful with that hold some of these, and not the sibling. */
+export function cautionListsMissed(
+  sibling: Footprint,
+  peers: readonly Footprint[],
+): Node[] {
+  const listsOf = ({ pieces }: Footprint): Node[] =>
+    pieces
+      .map(({ node }) => containerOf(node))
+      .filter((list) => isList(list) && ASKS.test(keyPathOf(list)));
+  return [...new Set(peers.flatMap(listsOf))].filter(
+    (list) => !listsOf(sibling).includes(list),
+  );
 }

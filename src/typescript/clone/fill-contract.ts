@@ -1,11 +1,12 @@
 import { Node, SyntaxKind } from "ts-morph";
-import { words } from "../../model/name.js";
+import { capitalize, words } from "../../model/name.js";
 import { titleOf } from "../../model/renaming.js";
 import { asVerb } from "../../model/verbs.js";
 import { isTypeScript } from "../../project/files.js";
 import { invalid, refused } from "../../util/errors.js";
 import { literal } from "../../util/literal.js";
 import type { Field } from "../definitions/fields.js";
+import type { Footprint } from "../footprint/footprint.js";
 import { isFrameworkForm } from "../footprint/framework-form.js";
 import {
   allHave,
@@ -32,17 +33,22 @@ export function fillContract(cloning: Cloning): void {
   const { sibling, spec, printer } = cloning;
   const own = slotFor(sibling, "title");
   const [service] = words(sibling.name);
-  const ownWords = words(
-    stringOf(own && ownValue(sibling, own.value)) ?? sibling.name,
-  );
+  const ownTitle =
+    stringOf(own && ownValue(sibling, own.value)) ?? sibling.name;
+  const ownWords = words(ownTitle);
   // Titles often leave out the service that every name starts with.
   const isBare =
     words(cloning.title)[0] === service &&
     !ownWords.includes(service ?? "") &&
     !asVerb(service ?? "");
+  const plain = isBare
+    ? titleOf(words(cloning.title).slice(1).join(" "))
+    : cloning.title;
+  const isTitleCase =
+    / [A-Z][a-z]/.test(ownTitle) && !/ [a-z]{4}/.test(ownTitle);
   const title =
     spec.title ??
-    (isBare ? titleOf(words(cloning.title).slice(1).join(" ")) : cloning.title);
+    (isTitleCase ? plain.split(" ").map(capitalize).join(" ") : plain);
   for (const slot of slotsOf(sibling).all) {
     if (slot.field === "description")
       setValue(cloning, slot, literal(spec.description));
@@ -132,13 +138,14 @@ function fillHandler(cloning: Cloning, slot: Slot): void {
 
 function fillOutput(cloning: Cloning): void {
   const { sibling, spec, peers, printer, framework, report } = cloning;
-  const slot = slotFor(sibling, "outputSchema");
+  const slots = slotsOf(sibling).all.filter(
+    ({ field }) => field === "outputSchema",
+  );
+  const [slot] = slots;
   const { outputSchema } = spec;
   if (outputSchema && spec.pagination !== "none")
     throw notInForm("--returns with paging", cloning);
-  if (outputSchema && slot)
-    return fillSchema(cloning, slot.value, outputSchema, false);
-  if (outputSchema) {
+  if (outputSchema && !slot) {
     const key =
       peers.map((tool) => slotFor(tool, "outputSchema")?.key).find(Boolean) ??
       (isFrameworkForm(sibling) ? framework?.outputKey : undefined);
@@ -154,14 +161,37 @@ function fillOutput(cloning: Cloning): void {
   }
   if (!slot) return;
   const isRequired =
-    !isFrameworkForm(sibling) &&
-    !Node.isClassDeclaration(sibling.definition) &&
-    allHave(peers, ({ field }) => field === "outputSchema");
-  if (!isRequired) return printer.drop(slot.member);
-  fillSchema(cloning, slot.value, { type: "object", properties: {} }, false);
-  report.notes.push(
-    `Its ${slot.key} is empty: every sibling has one. Fill it in, or give --returns.`,
-  );
+    isInType(sibling, slot) ||
+    (!isFrameworkForm(sibling) &&
+      !Node.isClassDeclaration(sibling.definition) &&
+      allHave(peers, ({ field }) => field === "outputSchema"));
+  for (const { member, value } of slots) {
+    if (outputSchema ?? isRequired)
+      fillSchema(
+        cloning,
+        value,
+        outputSchema ?? { type: "object", properties: {} },
+        false,
+      );
+    else printer.drop(member);
+  }
+  if (isRequired && !outputSchema)
+    report.notes.push(
+      `Its ${slot.key} is empty, and is there because ${sibling.name}'s form needs one. Fill it in, or give --returns.`,
+    );
+}
+
+/** As in `{ … } satisfies Tool<typeof Output>`. */
+function isInType({ definition }: Footprint, { value }: Slot): boolean {
+  return [definition, ...definition.getAncestors()]
+    .flatMap(
+      (node) =>
+        ((Node.isTyped(node) || Node.isSatisfiesExpression(node)) &&
+          node.getTypeNode()) ||
+        [],
+    )
+    .flatMap((type) => descendantsOf(type, SyntaxKind.TypeQuery))
+    .some((query) => query.getExprName().getText() === value.getText());
 }
 
 /** Adds a field that the sibling leaves out, under the key that other tools have it. */

@@ -1,6 +1,6 @@
 import { Node } from "ts-morph";
 import { hasFeature } from "../../project/frameworks.js";
-import { isFrameworkForm } from "../footprint/framework-form.js";
+import { dropsField, isFrameworkForm } from "../footprint/framework-form.js";
 import { allHave, type Slot, slotFor, slotsOf } from "../footprint/slots.js";
 import { isInvocation, isWithin } from "../syntax/nodes.js";
 import { addMember, mainHolder, setValue } from "./put-field.js";
@@ -45,7 +45,8 @@ export function fillHints(cloning: Cloning): void {
   const { hints } = framework ?? {};
   const isOpen =
     hints !== undefined &&
-    (registration !== undefined || isFrameworkForm(sibling));
+    (registration !== undefined ||
+      (isFrameworkForm(sibling) && !dropsField(sibling, hints.key)));
   const models = flags.map(({ field }) =>
     peers.map((tool) => slotFor(tool, field)).find(Boolean),
   );
@@ -116,24 +117,39 @@ export function fillHints(cloning: Cloning): void {
 export function fillApproval(cloning: Cloning): void {
   const { sibling, spec, printer, framework, report } = cloning;
   const { approvalSwitch } = framework ?? {};
-  const slot = slotsOf(sibling).all.find(
-    ({ key }) => key === approvalSwitch?.key,
-  );
   if (!approvalSwitch) return;
+  const { all } = slotsOf(sibling);
+  const slots = all.filter(({ key }) => key === approvalSwitch.key);
   const canAsk =
-    slot ??
+    slots.length > 0 ||
     (isFrameworkForm(sibling) &&
       hasFeature(sibling.project.packages, approvalSwitch));
   const asks =
-    spec.isDestructive === true || (!spec.isReadOnly && slot !== undefined);
-  if (!asks || !canAsk) return slot && printer.drop(slot.member);
-  if (slot) printer.replace(slot.member, `${slot.key}: true`);
-  else
-    addMember(
-      cloning,
-      approvalSwitch.key,
-      () => "true",
-      slotFor(sibling, "inputSchema"),
-    );
+    canAsk &&
+    (spec.isDestructive === true || (!spec.isReadOnly && slots.length > 0));
+  for (const { key, member } of slots) {
+    if (asks) printer.replace(member, `${key}: true`);
+    else printer.drop(member);
+  }
+  if (!asks) return;
+  // A tool may be written twice, with one of the two chosen as the app starts.
+  const holders = new Set([
+    mainHolder(cloning),
+    ...all
+      .filter(({ field }) => field === "description")
+      .map(({ member }) => member.getParentOrThrow())
+      .filter(Node.isObjectLiteralExpression),
+  ]);
+  for (const holder of holders) {
+    const isIn = ({ member }: Slot): boolean => member.getParent() === holder;
+    if (!slots.some(isIn))
+      addMember(
+        cloning,
+        approvalSwitch.key,
+        () => "true",
+        all.find((slot) => slot.field === "inputSchema" && isIn(slot)),
+        holder,
+      );
+  }
   report.approvalSwitch = approvalSwitch.key;
 }

@@ -218,19 +218,21 @@ function annotationOf(
   const literal = Node.isTypeAliasDeclaration(declaration)
     ? declaration.getTypeNode()
     : declaration;
-  const fields =
-    Node.isTypeLiteral(literal) || Node.isInterfaceDeclaration(literal)
-      ? literal.getProperties()
-      : [];
   const isInput =
     isHandler &&
-    (readsSharedSchema(cloning, type) ||
-      (fields.length > 0 &&
-        fields.filter((each) => isParameter(cloning, each.getName())).length *
-          2 >=
-          fields.length));
+    (readsSharedSchema(cloning, type) || spellsInput(cloning, literal));
   const code = isInput ? typeOf(spec.inputSchema) : type && printer.print(type);
   return `${parameter.hasQuestionToken() ? "?" : ""}${code ? `: ${code}` : ""}${initializer && !isInput ? ` = ${printer.print(initializer)}` : ""}`;
+}
+
+/** Whether at least half of a type's fields are the sibling's parameters. */
+export function spellsInput(cloning: Cloning, type: Node | undefined): boolean {
+  const fields =
+    Node.isTypeLiteral(type) || Node.isInterfaceDeclaration(type)
+      ? type.getProperties()
+      : [];
+  const own = fields.filter((each) => isParameter(cloning, each.getName()));
+  return own.length > 0 && own.length * 2 >= fields.length;
 }
 
 /** Whether a type is worked out from the sibling's schema, where the new tool gets no copy of that. */

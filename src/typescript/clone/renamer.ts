@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { Node, SyntaxKind } from "ts-morph";
 import { fileOf } from "../../model/contract.js";
-import { capitalize, CASES } from "../../model/name.js";
+import { capitalize, CASES, words } from "../../model/name.js";
 import { caseOf, isNamedAfter, renamed } from "../../model/renaming.js";
+import { asVerb } from "../../model/verbs.js";
 import { stemOf } from "../../project/files.js";
 import { propertyKey } from "../../util/literal.js";
 import { escapeRegExp } from "../../util/text.js";
@@ -97,7 +98,9 @@ export class Renamer {
       caseOf([this.#name]) ??
       "kebab";
     const rename = (segment: string, from = this.#sourceOf(segment)): string =>
-      from === undefined ? segment : renamed(segment, from, this.#name, usual);
+      from === undefined
+        ? segment
+        : renamed(segment, from, this.#nameAfter(from), usual);
     const isOwnFolder = this.#sibling.isOwnFolder(folder);
     const parent = isOwnFolder ? posix.dirname(folder) : folder;
     const isHome = folder === posix.dirname(fileOf(tool));
@@ -144,6 +147,16 @@ export class Renamer {
       return [...given.slice(0, -tail.length), ...next.slice(shared)].join("/");
     const relative = posix.relative(posix.dirname(into), spelt(moved)) || ".";
     return relative.startsWith(".") ? relative : `./${relative}`;
+  }
+
+  /** The new name, less the service that both tools' names start with, where a path leaves that out. */
+  #nameAfter(stem: string): string {
+    const [service = "", ...rest] = words(this.#name);
+    const isLeftOut =
+      words(this.#sibling.name)[0] === service &&
+      !words(stem).includes(service) &&
+      !asVerb(service);
+    return isLeftOut && rest.length > 0 ? rest.join("_") : this.#name;
   }
 
   #sourceOf(text: string): string | undefined {

@@ -20,7 +20,12 @@ import {
 import { pathOf } from "../syntax/parse.js";
 import { lineOf } from "../syntax/span.js";
 import { leadsIn, roleOf } from "./function-roles.js";
-import { isSiblingType, printFactory, printStub } from "./functions.js";
+import {
+  isSiblingType,
+  printFactory,
+  printStub,
+  spellsInput,
+} from "./functions.js";
 import { typeOf } from "./print-schema.js";
 import type { Renamer } from "./renamer.js";
 import type { Cloning } from "./request.js";
@@ -206,6 +211,8 @@ export class Rewriter {
   #type(node: Node): string | undefined {
     const cloning = this.#cloning;
     const { sibling, spec } = cloning;
+    if (Node.isTypeLiteral(node) && Node.isAsExpression(node.getParent()))
+      return spellsInput(cloning, node) ? typeOf(spec.inputSchema) : undefined;
     const isArgument = isInvocation(node.getParent()) && Node.isTypeNode(node);
     if (!isArgument && !Node.isTypeReference(node)) return undefined;
     const declaration = Node.isTypeReference(node)

@@ -223,7 +223,12 @@ function delegates(cloning: Cloning, statement: Node): boolean {
   return (
     callsOwn &&
     !Node.isIfStatement(statement) &&
-    !names.some((name) => lost.includes(name.getText()))
+    // A type that spells out the input is written anew.
+    !names.some(
+      (name) =>
+        lost.includes(name.getText()) &&
+        !Node.isPropertySignature(name.getParent()),
+    )
   );
 }
 

@@ -40,6 +40,7 @@ import { Ownership } from "./ownership.js";
 import {
   branchOn,
   declaredBy,
+  isGateOf,
   isSharedBranch,
   isTopLevel,
   membersAround,
@@ -181,13 +182,14 @@ export class Footprint extends Ownership {
 
   #addUse(use: Node, of: Node): void {
     if (this.#around(use)) return;
+    if (this.isInOther(use)) return void this.strays.push(use);
     const branch = branchOn(holderOf(use) ?? use);
     if (branch) return this.#add({ node: branch, role: "branch" });
     const node = this.#widest(use);
     const isOwn =
       node &&
       (Node.isIfStatement(node)
-        ? isWithin(use, node.getThenStatement())
+        ? isGateOf(node, use)
         : passesOn(
             declaredBy(node).length > 0
               ? (membersAround(use)[0] ?? node)
@@ -269,15 +271,18 @@ export class Footprint extends Ownership {
         isWithin(receiver || fn, fn))
     )
       return false;
-    // A group's factory gives a record of tools, though it may hold only one so far.
+    // A group's factory gives a list or record of tools, though it may hold only one so far.
     const isGroup =
       isFunction(fn) &&
       returnsOf(fn)
         .map(unwrap)
         .some(
           (each) =>
-            Node.isObjectLiteralExpression(each) &&
-            each.getProperties().some((member) => keyOf(member) === this.name),
+            Node.isArrayLiteralExpression(each) ||
+            (Node.isObjectLiteralExpression(each) &&
+              each
+                .getProperties()
+                .some((member) => keyOf(member) === this.name)),
         );
     if (isGroup) return false;
     const isTop = membersAround(fn).length === 1 && !isInvocation(holderOf(fn));

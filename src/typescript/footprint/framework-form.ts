@@ -1,5 +1,7 @@
 import { Node, SyntaxKind } from "ts-morph";
+import { FIELDS, isKeyOf } from "../definitions/fields.js";
 import { matchOf } from "../definitions/patterns.js";
+import { mergedOf } from "../definitions/repo-tools.js";
 import { declarationBehind } from "../modules/bindings.js";
 import {
   descendantsOf,
@@ -9,7 +11,7 @@ import {
   unwrap,
 } from "../syntax/nodes.js";
 import { evaluatorOf } from "../values/evaluator.js";
-import { Footprint } from "./footprint.js";
+import type { Footprint } from "./footprint.js";
 import { slotsOf } from "./slots.js";
 
 /** Whether the definition has the framework's own type, and not one of the repo's. */
@@ -39,5 +41,27 @@ export function isFrameworkForm(sibling: Footprint): boolean {
   );
   return (
     Node.isObjectLiteralExpression(unwrap(root)) && !isRepoType && !isHelpers
+  );
+}
+
+/** Whether the code that registers every tool hands on their fields one by one, and not this one. */
+export function dropsField(sibling: Footprint, key: string): boolean {
+  const namesField = (argument: Node): boolean =>
+    [argument, ...descendantsOf(argument, SyntaxKind.Identifier)].some((name) =>
+      FIELDS.some((field) => isKeyOf(field, name.getText())),
+    );
+  return mergedOf(sibling.tool).readings.some(
+    ({ node }) =>
+      isInvocation(node) &&
+      !sibling.pieceAround(node) &&
+      !node.getText().includes(key) &&
+      node
+        .getArguments()
+        .map(unwrap)
+        .every(
+          (each) =>
+            isFunction(each) ||
+            (namesField(each) && !each.getText().includes("...")),
+        ),
   );
 }

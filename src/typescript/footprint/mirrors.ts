@@ -34,7 +34,7 @@ export interface Mirrors {
   left: Piece[];
 }
 
-const ASKS = /confirm|approv|danger|destruct|writ|mutat/i;
+export const ASKS = /confirm|approv|danger|destruct|writ|mutat/i;
 
 export function mirrorsOf(tool: Footprint, siblings: Siblings): Mirrors {
   const { project, pieces } = tool;
@@ -186,27 +186,4 @@ export function allowlistAt({ node }: Piece): {
     label: keyPathOf(node),
     hides: !HOST_PREFIX.test(stringOf(node) ?? ""),
   };
-}
-
-/** Where code runs this very tool on whatever call the model made. */
-export function directDispatchOf({ strays }: Footprint): Span | undefined {
-  const use = strays.find((node) => {
-    const call = node.getParent()?.getParent();
-    const isChosen = node
-      .getAncestors()
-      .some(
-        (up) =>
-          (Node.isIfStatement(up) || Node.isSwitchStatement(up)) &&
-          /\bname\b/i.test(up.getExpression().getText()),
-      );
-    return (
-      Node.isCallExpression(call) &&
-      !isChosen &&
-      // A key such as `toolCallId:` passes nothing of a model's.
-      call
-        .getArguments()
-        .some((each) => /tool_?call(?!\w*:)/i.test(each.getText()))
-    );
-  });
-  return use && spanOf(use);
 }

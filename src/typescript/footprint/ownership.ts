@@ -7,6 +7,7 @@ import {
   type RepoTool,
   type ToolOutline,
 } from "../../model/contract.js";
+import { words } from "../../model/name.js";
 import { isNamedAfter, isNamedOnlyAfter } from "../../model/renaming.js";
 import { stemOf } from "../../project/files.js";
 import type { Project } from "../../project/project.js";
@@ -36,7 +37,8 @@ export class Ownership {
 
   isOwnFolder(folder: string): boolean {
     const test =
-      folder === posix.dirname(fileOf(this.tool))
+      // With no other tool, half a name may as well be the app's.
+      folder === posix.dirname(fileOf(this.tool)) && this.#others.length > 0
         ? isNamedAfter
         : isNamedOnlyAfter;
     const stem = stemOf(fileOf(this.tool));
@@ -93,8 +95,21 @@ export class Ownership {
     return path === fileOf(this.tool)
       ? Node.isSourceFile(this.definition) ||
           this.tool.source.identifier === "default" ||
-          this.isNamed(stemOf(path))
+          this.isNamed(stemOf(path)) ||
+          this.#isOneOfFileEach(path)
       : this.isNamed(stemOf(path), isNamedOnlyAfter);
+  }
+
+  /** As `bar.ts` is for `draw_bar_chart`, where each file beside it holds one tool. */
+  #isOneOfFileEach(path: string): boolean {
+    const beside = this.#others
+      .map(fileOf)
+      .filter((file) => posix.dirname(file) === posix.dirname(path));
+    return (
+      beside.length > 1 &&
+      new Set(beside).size === beside.length &&
+      words(stemOf(path)).every((word) => words(this.name).includes(word))
+    );
   }
 
   /** By the name that the model sees, or the one that its code goes by. */

@@ -1,6 +1,6 @@
-import { Node, SyntaxKind } from "ts-morph";
+import { type IfStatement, Node, SyntaxKind } from "ts-morph";
 import { commonJsExport, ownExportsOf } from "../modules/exports.js";
-import { holderOf, isFunction, keyOf } from "../syntax/nodes.js";
+import { holderOf, isFunction, isWithin, keyOf } from "../syntax/nodes.js";
 
 /** Whether a node is one of a run: a statement, a `case`, or a member of a list, class, type or export. */
 function isMember(node: Node): boolean {
@@ -77,6 +77,15 @@ export function isSharedBranch(branch: Node): boolean {
     return !/^[^|&]*$/.test(branch.getExpression().getText());
   const above = branch.getPreviousSibling();
   return Node.isCaseClause(above) && above.getStatements().length === 0;
+}
+
+/** Whether an `if` decides that the tool is registered. One that answers with its code serves another name. */
+export function isGateOf(statement: IfStatement, use: Node): boolean {
+  const answer = use.getFirstAncestorByKind(SyntaxKind.ReturnStatement);
+  return (
+    isWithin(use, statement.getThenStatement()) &&
+    !(answer && isWithin(answer, statement))
+  );
 }
 
 export function isElseIf(node: Node): boolean {

@@ -21,7 +21,7 @@ import { spanOf } from "../syntax/span.js";
 import type { Footprint } from "./footprint.js";
 import { registryOf } from "./mirrors.js";
 import { usesOfName } from "./name-uses.js";
-import { membersAround } from "./pieces.js";
+import { containerOf, membersAround } from "./pieces.js";
 import type { Siblings } from "./siblings.js";
 
 /** Where tests and JSON manifests list or count the tools that one is registered with. */
@@ -29,6 +29,8 @@ export interface Pins {
   /** The tool's entries in lists that name all of its group, or in a manifest most tools. */
   entries: Node[];
   counts: Node[];
+  /** Its rows in tests' tables of all the tools, which say more than the name. */
+  tables: Span[];
   /** Lists in tests that name it and only some others. */
   partial: Span[];
 }
@@ -102,6 +104,12 @@ export function pinsOf(tool: Footprint, siblings: Siblings): Pins {
   const inManifests = usesOfName(project, name, manifests)
     .flatMap(entryOf)
     .filter((entry) => namesIn(entry).length * 2 > siblings.names.length);
+  const tables = inTests.filter(
+    (entry) =>
+      Node.isObjectLiteralExpression(entry) &&
+      siblings.namedIn(containerOf(entry)).size >=
+        Math.max(3, siblings.names.length * 0.9),
+  );
   const sizes = new Set(groups.map(({ length }) => length));
   const counts = sourcesOf(project)
     .matching(
@@ -137,8 +145,12 @@ export function pinsOf(tool: Footprint, siblings: Siblings): Pins {
       ...inManifests,
     ],
     counts,
+    tables: tables.map(spanOf),
     partial: inTests
-      .filter((entry) => !exact.includes(entry) && namesIn(entry).length > 1)
+      .filter(
+        (entry) =>
+          ![...exact, ...tables].includes(entry) && namesIn(entry).length > 1,
+      )
       .map(spanOf),
   };
 }

@@ -183,3 +183,177 @@ export { getCart, getOrder };
   await remove("get_item", { cwd: project.root });
   expect(project.snapshot()).toEqual(before);
 });
+
+const LOW_LEVEL = `import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { getOrder, getOrderSchema } from "./get-order.js";
+
+export const server = new Server({ name: "shop", version: "1" }, { capabilities: { tools: {} } });
+server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [getOrderSchema] }));
+server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: input } }) => {
+  if (name === "get_order") {
+    return getOrder(input as { key: string });
+  }
+  if (name === "last_order") {
+    return getOrder({ key: "last" });
+  }
+  throw new Error(name);
+});
+`;
+
+it("copies the tool's own branch with its cast, and not an alias that runs the same code", async () => {
+  const project = serverWith("", {
+    "src/server.ts": LOW_LEVEL,
+    "src/get-order.ts": `export const getOrderSchema = {
+  name: "get_order",
+  description: "Get an order.",
+  inputSchema: { type: "object" as const, properties: { key: { type: "string" } } },
+};
+export async function getOrder(input: { key: string }) {
+  return { content: [{ type: "text" as const, text: input.key }] };
+}
+`,
+  });
+  await addTo(project, "get_item", { like: "get_order", test: false, ...ID });
+  const code = project.read("src/server.ts");
+  expect(code.match(/last_order/g)).toHaveLength(1);
+  expect(code).toMatch(/"get_item"\) \{\s+return getItem\(/);
+  expect(await project.typecheck()).toBe("");
+});
+
+/** A tool that is written once for each of two providers. */
+function twice(head, id, agent, dependencies) {
+  const provider = `${head}
+import { z } from "zod";
+export const deleteOrder = tool({${id}
+  description: "Delete an order for good.",
+  inputSchema: z.object({ key: z.string() }),
+  outputSchema: z.object({ refund: z.number() }),
+  execute: async ({ key }) => ({ refund: key.length }),
+});
+`;
+  return makeProject(
+    {
+      "src/cloud.ts": provider,
+      "src/local.ts": provider,
+      "src/agent.ts": `import * as cloud from "./cloud.js";
+import * as local from "./local.js";
+${agent[0]}
+const pick = (a, b) => (process.argv[2] ? a : b);
+const deleteOrder = pick(cloud.deleteOrder, local.deleteOrder);
+export const ask = () => ${agent[1]}({ model: "m", tools: { deleteOrder } });
+`,
+    },
+    { dependencies },
+  );
+}
+
+it("gives both definitions of a tool the approval switch, and neither the old output", async () => {
+  const project = twice(
+    'import { createTool as tool } from "@mastra/core/tools";',
+    '\n  id: "deleteOrder",',
+    ['import { Agent } from "@mastra/core/agent";', "new Agent"],
+    { "@mastra/core": "^1.85.0" },
+  );
+  await addTo(project, "delete_item", { like: "deleteOrder", ...ID });
+  for (const path of ["src/cloud.ts", "src/local.ts"]) {
+    const [, added] = project.read(path).split("const deleteItem");
+    expect(added).toContain("requireApproval: true");
+    expect(added).not.toContain("refund");
+  }
+});
+
+it("refuses to copy an entry that would still choose the other of two tools", async () => {
+  const project = twice(
+    'import { tool } from "ai";',
+    "",
+    ['import { generateText } from "ai";', "generateText"],
+    { ai: "^7.0.0" },
+  );
+  for (const options of [{ like: "deleteOrder" }, { form: "repo" }])
+    expect(await addTo(project, "delete_item", options)).toMatchObject({
+      status: 1,
+      message: expect.stringContaining("is written twice"),
+    });
+});
+
+it("gives a file of its own, and no hint that the server would drop", async () => {
+  const kinds = ["bar", "pie", "line"];
+  const project = serverWith(
+    `${kinds.map((kind) => `import { ${kind}ChartTool } from "./charts/${kind}.js";\n`).join("")}
+for (const { name, description, schema, run } of [barChartTool, pieChartTool, lineChartTool])
+  server.tool(name, description, schema, run);
+`,
+    Object.fromEntries(
+      kinds.map((kind) => [
+        `src/charts/${kind}.ts`,
+        `import { z } from "zod";
+export const ${kind}ChartTool = { name: "draw_${kind}_chart", description: "Draw a ${kind} chart.", schema: { data: z.string() }, run: () => ${EMPTY} };
+`,
+      ]),
+    ),
+  );
+  const { notes } = await addTo(project, "delete_image", {
+    like: "draw_bar_chart",
+    ...ID,
+  });
+  expect(project.read("src/charts/delete_image.ts")).not.toContain("Hint");
+  expect(notes).toContain("source shows no field that declares them");
+});
+
+it("names a list of destructive tools that the sibling is not in", async () => {
+  const project = ownHelper(USUAL, {
+    "src/policy.ts": `import { deleteOrder } from "./tools/delete-order.js";
+export const destructiveTools = [deleteOrder];
+`,
+  });
+  const { notes } = await addTo(project, "delete_item", {
+    like: "delete_cart",
+  });
+  expect(notes).toMatch(
+    /destructiveTools, at src\/policy\.ts:2, does not hold delete_cart/,
+  );
+});
+
+it("names a test's table of all the tools, and a README that has a section for each", async () => {
+  const names = Object.keys(USUAL);
+  const project = ownHelper(USUAL, {
+    "README.md": names
+      .map((name) => `## \`${name}\`\n\nIt does that.\n\n`)
+      .join(""),
+    "test/titles.test.ts": `const rows = [\n${names.map((name) => `  { name: "${name}", title: "T" },\n`).join("")}];\n`,
+  });
+  const { notes } = await addTo(project, "get_item", { like: "get_order" });
+  expect(notes).toMatch(/row for every tool.*titles\.test\.ts:2/);
+  expect(notes).toContain("README.md names most of the tools");
+});
+
+it("refuses where the app runs the first tool of the list, whatever was called", async () => {
+  const project = makeProject(
+    {
+      "src/order-agent/tools.ts": `import { tool } from "@langchain/core/tools";
+import { z } from "zod";
+export function makeTools() {
+  const saveOrderTool = tool(async () => "", { name: "save_order", description: "Save an order.", schema: z.object({}) });
+  return [saveOrderTool];
+}
+`,
+      "src/order-agent/graph.ts": `import { makeTools } from "./tools.js";
+export const ask = (model) => model.bindTools(makeTools()).invoke("");
+export function run(call) {
+  const tools = makeTools();
+  return tools[0].invoke(call);
+}
+`,
+    },
+    { dependencies: { "@langchain/core": "^1.0.0" } },
+  );
+  expect(
+    await addTo(project, "get_item", { like: "save_order" }),
+  ).toMatchObject({
+    status: 1,
+    message: expect.stringContaining(
+      "graph.ts:5 sends a model's calls straight to save_order",
+    ),
+  });
+});
