@@ -1,4 +1,5 @@
 import type { Finding } from "../../../model/finding.js";
+import { tokensOf } from "../../../model/tokens.js";
 import { invalid } from "../../../util/errors.js";
 import { isRecord } from "../../../util/json.js";
 import { asText, type ListedTool } from "./listed-tool.js";
@@ -13,7 +14,6 @@ export interface Listing {
   isPartial?: boolean;
 }
 
-const BYTES_PER_TOKEN = 4;
 // Far beyond any real schema, and well short of what overflows the stack.
 const MAX_DEPTH = 200;
 
@@ -40,8 +40,6 @@ export function toListedTool(entry: unknown, place: string): ListedTool {
 
   const flag = (value: unknown): boolean | undefined =>
     typeof value === "boolean" ? value : undefined;
-  // Hints and the output schema are for the client; the model gets these three.
-  const sent = JSON.stringify({ name, description, inputSchema });
   return {
     name,
     entry,
@@ -52,7 +50,7 @@ export function toListedTool(entry: unknown, place: string): ListedTool {
     isDestructive: flag(hints.destructiveHint),
     inputSchema: isRecord(inputSchema) ? inputSchema : {},
     outputSchema: isRecord(outputSchema) ? outputSchema : undefined,
-    tokens: Math.ceil(Buffer.byteLength(sent) / BYTES_PER_TOKEN),
+    tokens: tokensOf(entry),
   };
 }
 
