@@ -57,6 +57,7 @@ export function readFrameworkCalls(
           // Put off, since most runs give way to those of their callers.
           read: (): Reading => ({
             ...read(),
+            server: server.made,
             registered: registrationOf(project, run, server, isComplete),
           }),
           isEnough: isComplete && hasExactName(read()),

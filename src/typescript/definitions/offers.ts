@@ -280,6 +280,7 @@ function readList(
           ...reading,
           ...(isKeyed && { name: key }),
           isKeyed,
+          list,
           framework: reading.framework ?? framework,
           registered: (isOffered && entry === item && option === held) || null,
         };

@@ -19,12 +19,16 @@ export interface Reading {
   framework: KnownFramework | undefined;
   /** Set where the tool was seen on its way to a model. */
   registered?: boolean | null;
+  /** The list that it was seen in. */
+  list?: Node;
   /** It has no name of its own, so it goes by its key in a record. */
   isKeyed?: boolean;
   /** A package makes it, so it is one tool however often it is made. */
   isReadyMade?: boolean;
   /** What it takes if it gives no schema. */
   defaultSchema?: Schema;
+  /** The call that makes the server which it is registered on. */
+  server?: Node | undefined;
 }
 
 export function readingOf(

@@ -82,6 +82,11 @@ export class Sources {
     return remembered(this.#memo.values, key, make) as Value;
   }
 
+  /** The files that have been parsed so far. */
+  get opened(): SourceFile[] {
+    return [...this.#files.values()].map(({ file }) => file);
+  }
+
   get(path: string): SourceFile {
     return this.parse(path, this.#project.draft.text(path));
   }
