@@ -5,19 +5,15 @@ import {
   type Span,
   type ToolOutline,
 } from "../model/contract.js";
-import type { Effect, Guard } from "../model/effects.js";
 import type { FileRole } from "../project/files.js";
 import type { Project } from "../project/project.js";
 import { findGuardedTools } from "../typescript/definitions/guarded.js";
 import { findRepoTools } from "../typescript/definitions/repo-tools.js";
-import { guardsOf } from "../typescript/effects/guards.js";
-import { Handlers } from "../typescript/effects/handlers.js";
-import { Summaries } from "../typescript/effects/summaries.js";
 import { sourcesOf } from "../typescript/modules/sources.js";
 import { registrationOfGuarded } from "../typescript/registrations/registered.js";
 import { ToolUses } from "../typescript/registrations/uses.js";
 import { cannotParse, type SyntaxProblem } from "../typescript/syntax/parse.js";
-import { once, remembered } from "../util/collections.js";
+import { once } from "../util/collections.js";
 
 /** The project's tools as its draft has them now. */
 export function inventoryOf(project: Project): Inventory {
@@ -43,10 +39,6 @@ export class Inventory {
     ),
   );
   readonly #uses = once(() => new ToolUses(this.project, this.guarded));
-  readonly #handlers = once(() => new Handlers(this.project, () => this.repo));
-  readonly #summaries = once(() => new Summaries(this.project));
-  readonly #effects = new Map<GuardedTool | RepoTool, Effect[]>();
-  readonly #guards = new Map<GuardedTool | RepoTool, Guard[]>();
 
   /** `role` says which files are searched for tools in the repo's form. */
   constructor(project: Project, role: FileRole = "source") {
@@ -115,19 +107,6 @@ export class Inventory {
     return tool.form === "repo"
       ? tool.registered
       : registrationOfGuarded(this.uses, tool);
-  }
-
-  /** What a tool's code is seen to do. None found is no proof of none. */
-  effectsOf(tool: GuardedTool | RepoTool): Effect[] {
-    return remembered(this.#effects, tool, () =>
-      this.#summaries().effectsOf(this.#handlers().of(tool)),
-    );
-  }
-
-  guardsOf(tool: GuardedTool | RepoTool): Guard[] {
-    return remembered(this.#guards, tool, () =>
-      guardsOf(this.project, this.#handlers(), tool),
-    );
   }
 
   named(name: string): ToolOutline | undefined {

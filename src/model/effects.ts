@@ -9,6 +9,13 @@ export interface Effect {
   via: string[];
 }
 
+/** The result of following a tool's handler. */
+export interface Walk {
+  effects: Effect[];
+  /** Why the project's own code may have more effects than these. */
+  gap?: "handler-not-found" | "cut-short" | undefined;
+}
+
 /** Something that can refuse a call of a tool, or keep the tool from being offered. */
 export interface Guard {
   kind: "wrapper" | "check" | "approval" | "permission" | "scope";

@@ -1,3 +1,4 @@
+import { effectsOf } from "../../inventory/effects.js";
 import type { Inventory } from "../../inventory/inventory.js";
 import {
   addressOfLine,
@@ -44,7 +45,7 @@ export const checkEffects: ProjectCheck = (inventory) =>
 function checkFlags(inventory: Inventory, tool: Tool): Finding[] {
   if (!tool.isReadOnly && tool.isDestructive !== false) return [];
   const first = (kind: Effect["kind"]): Effect | undefined =>
-    inventory.effectsOf(tool).find((each) => each.kind === kind);
+    effectsOf(inventory, tool).find((each) => each.kind === kind);
   const effect = first("deletes") ?? (tool.isReadOnly && first("writes"));
   if (!effect) return [];
   const does = `${effect.kind} at ${addressOfLine(effect)}: ${chainOf(effect)}.`;

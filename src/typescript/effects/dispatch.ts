@@ -187,7 +187,7 @@ function placesIn(
 }
 
 /** A tool called `delete` is not handled by the `case "delete"` of another's `action`. */
-function mayBeName(subject: Node): boolean {
+export function mayBeName(subject: Node): boolean {
   return /name|tool|func|\bfn\b/i.test(subject.getText());
 }
 

@@ -14,6 +14,8 @@ export interface Handler {
   node: Node;
   scope: Scope;
   self?: Lazy | undefined;
+  /** What is known of its arguments. */
+  args?: Lazy[] | undefined;
 }
 
 /** The functions that a value is, or that a package has wrapped to make it. */

@@ -12,7 +12,8 @@ import {
 } from "../syntax/nodes.js";
 import { spanOf } from "../syntax/span.js";
 import { evaluatorOf } from "../values/evaluator.js";
-import { definitionOf, type Handlers } from "./handlers.js";
+import type { Handler } from "./functions.js";
+import { definitionOf } from "./handlers.js";
 import { calledFromOutside, meaningOf } from "./meaning.js";
 
 const FIELDS: [Guard["kind"], RegExp][] = [
@@ -21,10 +22,10 @@ const FIELDS: [Guard["kind"], RegExp][] = [
   ["scope", /^(required)?([sS]cope|[rR]ole)s?$/],
 ];
 
-export function guardsOf(
+export function findGuards(
   project: Project,
-  handlers: Handlers,
   tool: GuardedTool | RepoTool,
+  handlers: readonly Handler[],
 ): Guard[] {
   const evaluator = evaluatorOf(project);
   const guards: Guard[] = [];
@@ -52,7 +53,7 @@ export function guardsOf(
         valueOf(member).getText() !== "false"
       )
         add(kind, keyOf(member) ?? "", valueOf(member));
-  for (const { node, scope, self } of handlers.of(tool)) {
+  for (const { node, scope, self } of handlers) {
     const inner = isFunction(node)
       ? calledFromOutside(evaluator, node, scope, self)
       : scope;

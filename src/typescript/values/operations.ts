@@ -158,6 +158,11 @@ export function areEqual(
   isLoose = false,
 ): boolean | undefined {
   if (
+    a.kind === "choice" &&
+    a.options.every((each) => areEqual(each, b, isLoose) === false)
+  )
+    return false;
+  if (
     [a, b].some((each) => each.kind === "choice" || truthOf(each) === undefined)
   )
     return undefined;

@@ -198,6 +198,19 @@ function reachesClause(
     clause.getFirstAncestorByKind(SyntaxKind.SwitchStatement)?.getExpression(),
     scope,
   );
+  const [first, ...rest] = optionsOf(subject).map((each) =>
+    entersClause(evaluator, clauses, clause, each, scope),
+  );
+  return rest.every((each) => each === first) ? first : undefined;
+}
+
+function entersClause(
+  evaluator: Evaluator,
+  clauses: readonly Node[],
+  clause: Node,
+  subject: Value,
+  scope: Scope,
+): boolean | undefined {
   if (truthOf(subject) === undefined) return undefined;
   const matches = clauses.map(
     (each) =>

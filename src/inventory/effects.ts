@@ -1,0 +1,47 @@
+import type { GuardedTool, RepoTool } from "../model/contract.js";
+import type { Effect, Guard, Walk } from "../model/effects.js";
+import type { Handler } from "../typescript/effects/functions.js";
+import { findGuards } from "../typescript/effects/guards.js";
+import { Handlers } from "../typescript/effects/handlers.js";
+import { Summaries } from "../typescript/effects/summaries.js";
+import { remembered } from "../util/collections.js";
+import type { Inventory } from "./inventory.js";
+
+// These are not methods of the inventory, so that `add` does not load them.
+
+type Tool = GuardedTool | RepoTool;
+
+const readers = new WeakMap<
+  Inventory,
+  { handlers: Handlers; summaries: Summaries; walks: Map<Tool, Walk> }
+>();
+
+function readerOf(inventory: Inventory) {
+  return remembered(readers, inventory, () => ({
+    handlers: new Handlers(inventory.project, () => inventory.repo),
+    summaries: new Summaries(inventory.project),
+    walks: new Map<Tool, Walk>(),
+  }));
+}
+
+/** The code that runs when a tool is called. There is none where source does not show it. */
+export function handlersOf(inventory: Inventory, tool: Tool): Handler[] {
+  return readerOf(inventory).handlers.of(tool);
+}
+
+/** What was seen on the way through a tool's code, and whether that was all of it. */
+export function walkOf(inventory: Inventory, tool: Tool): Walk {
+  const { summaries, walks } = readerOf(inventory);
+  return remembered(walks, tool, () =>
+    summaries.walk(handlersOf(inventory, tool)),
+  );
+}
+
+/** What a tool's code is seen to do. None found is no proof of none. */
+export function effectsOf(inventory: Inventory, tool: Tool): Effect[] {
+  return walkOf(inventory, tool).effects;
+}
+
+export function guardsOf(inventory: Inventory, tool: Tool): Guard[] {
+  return findGuards(inventory.project, tool, handlersOf(inventory, tool));
+}
