@@ -74,17 +74,84 @@ export function registerShopGetItem${at}(server: McpServer): void {
   ]);
   return {
     ...Object.fromEntries(files),
-    "src/server.ts": [
-      'import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";',
-      ...all.map(
-        (at) =>
-          `import { registerShopGetItem${at} } from "./tools/shop-get-item${at}.js";`,
-      ),
-      '\nconst server = new McpServer({ name: "shop", version: "1.0.0" });\n',
-      ...all.map((at) => `registerShopGetItem${at}(server);`),
-      "",
-    ].join("\n"),
+    "src/server.ts": serverOf(
+      all.map((at) => ({
+        id: `registerShopGetItem${at}`,
+        file: `shop-get-item${at}`,
+      })),
+    ),
   };
+}
+
+const ACTIONS = [
+  ["Get", "GET", "readOnlyHint: true"],
+  ["List", "GET", "readOnlyHint: true"],
+  ["Update", "PATCH", "readOnlyHint: false, destructiveHint: false"],
+  ["Delete", "DELETE", "readOnlyHint: false, destructiveHint: true"],
+] as const;
+
+/** A server's own tools as `check` and `diff` meet them: they share schemas, a guard and a client, and half of them write. */
+export function service(count: number): Record<string, string> {
+  const tools = Array.from({ length: count }, (_, at) => {
+    const [verb, method, hints] = ACTIONS[at % ACTIONS.length] ?? ACTIONS[0];
+    const name = `shop_${verb.toLowerCase()}_item${at}`;
+    const id = `registerShop${verb}Item${at}`;
+    const text = `import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { z } from "zod";
+import { request, requireScope, symbol } from "../shop.js";
+
+export function ${id}(server: McpServer): void {
+  server.registerTool(
+    "${name}",
+    {
+      description: "${verb} item ${at} of the shop. It returns the item's name and price.",
+      inputSchema: {
+        symbol,
+        limit: z.number().int().max(50).optional().describe("Most rows to give"),
+      },
+      annotations: { ${hints} },
+    },
+    async (input, extra) => {
+      requireScope(extra.authInfo, "items");
+      const text = await request("${method}", \`/items${at}/\${input.symbol}\`);
+      return { content: [{ type: "text", text }] };
+    },
+  );
+}
+`;
+    return { id, file: name.replaceAll("_", "-"), text };
+  });
+  return {
+    ...Object.fromEntries(
+      tools.map(({ file, text }) => [`src/tools/${file}.ts`, text]),
+    ),
+    "src/shop.ts": `import { z } from "zod";
+
+export const symbol = z.string().min(1).describe("The item's symbol");
+
+export function requireScope(auth: { scopes: string[] } | undefined, scope: string): void {
+  if (!auth?.scopes.includes(scope)) throw new Error("Not allowed.");
+}
+
+export async function request(method: string, path: string): Promise<string> {
+  const response = await fetch(\`https://shop.example\${path}\`, { method });
+  return response.text();
+}
+`,
+    "src/server.ts": serverOf(tools),
+  };
+}
+
+function serverOf(tools: { id: string; file: string }[]): string {
+  return [
+    'import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";',
+    ...tools.map(
+      ({ id, file }) => `import { ${id} } from "./tools/${file}.js";`,
+    ),
+    '\nconst server = new McpServer({ name: "shop", version: "1.0.0" });\n',
+    ...tools.map(({ id }) => `${id}(server);`),
+    "",
+  ].join("\n");
 }
 
 const tool = (name: string, id: string): string => `import { z } from "zod";
