@@ -14,7 +14,11 @@ async function runList(
   flags: { json?: boolean; cwd?: string },
 ): Promise<void> {
   const { list } = await import("../commands/list.js");
-  const { tools, warnings } = list({ name, cwd: flags.cwd });
+  const { tools, warnings } = list({
+    name,
+    cwd: flags.cwd,
+    effects: flags.json || name !== undefined,
+  });
   if (flags.json) return printJson({ ok: true, tools, warnings });
   const { tableLines, toolLines } = await import("./reporters/tools.js");
   const columns = (process.stdout.isTTY && process.stdout.columns) || 80;

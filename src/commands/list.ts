@@ -9,10 +9,19 @@ export interface ListOptions {
   /** Only the tools of this name. */
   name?: string | undefined;
   cwd?: string | undefined;
+  /** Also follows each handler, for its effects. */
+  effects?: boolean | undefined;
 }
 
-export function list({ name, cwd }: ListOptions): WorkspaceTools {
-  const { tools, warnings } = listWorkspace(openProject(locate(cwd)));
+export function list({
+  name,
+  cwd,
+  effects = false,
+}: ListOptions): WorkspaceTools {
+  const { tools, warnings } = listWorkspace(
+    openProject(locate(cwd)),
+    (each) => effects && each === (name ?? each),
+  );
   if (name === undefined) return { tools, warnings };
   const named = tools.filter((tool) => tool.name === name);
   if (named.length > 0) return { tools: named, warnings: [] };

@@ -1,7 +1,7 @@
 import type { GuardedTool, RepoTool } from "../model/contract.js";
 import type { Effect, Guard, Walk } from "../model/effects.js";
 import type { Handler } from "../typescript/effects/functions.js";
-import { findGuards } from "../typescript/effects/guards.js";
+import { Guards } from "../typescript/effects/guards.js";
 import { Handlers } from "../typescript/effects/handlers.js";
 import { Summaries } from "../typescript/effects/summaries.js";
 import { remembered } from "../util/collections.js";
@@ -13,15 +13,25 @@ type Tool = GuardedTool | RepoTool;
 
 const readers = new WeakMap<
   Inventory,
-  { handlers: Handlers; summaries: Summaries; walks: Map<Tool, Walk> }
+  {
+    handlers: Handlers;
+    summaries: Summaries;
+    guards: Guards;
+    walks: Map<Tool, Walk>;
+  }
 >();
 
 function readerOf(inventory: Inventory) {
-  return remembered(readers, inventory, () => ({
-    handlers: new Handlers(inventory.project, () => inventory.repo),
-    summaries: new Summaries(inventory.project),
-    walks: new Map<Tool, Walk>(),
-  }));
+  return remembered(readers, inventory, () => {
+    const { project } = inventory;
+    const handlers = new Handlers(project, () => inventory.repo);
+    return {
+      handlers,
+      summaries: new Summaries(project),
+      guards: new Guards(project, handlers),
+      walks: new Map<Tool, Walk>(),
+    };
+  });
 }
 
 /** The code that runs when a tool is called. There is none where source does not show it. */
@@ -43,5 +53,10 @@ export function effectsOf(inventory: Inventory, tool: Tool): Effect[] {
 }
 
 export function guardsOf(inventory: Inventory, tool: Tool): Guard[] {
-  return findGuards(inventory.project, tool, handlersOf(inventory, tool));
+  return readerOf(inventory).guards.of(tool);
+}
+
+/** The conditions on access that a tool is registered under, as they are written. */
+export function gatesOf(inventory: Inventory, tool: Tool): string[] {
+  return readerOf(inventory).guards.gatesOf(tool);
 }

@@ -17,6 +17,7 @@ import { readInFull } from "../typescript/definitions/guarded.js";
 import { MAX_CODE_CHARS, sourcesOf } from "../typescript/modules/sources.js";
 import { recordEntriesOf } from "../typescript/registrations/record-keys.js";
 import { UserError } from "../util/errors.js";
+import { walkOf } from "./effects.js";
 import { Inventory, inventoryOf } from "./inventory.js";
 
 export interface WorkspaceTools {
@@ -25,6 +26,9 @@ export interface WorkspaceTools {
   /** What could not be read, and so may hide more tools. */
   warnings: string[];
 }
+
+/** Following handlers takes time, so a caller says for which tools. */
+type WantsEffects = (name: string) => boolean;
 
 /** A tool under one of the names that a model sees it by. */
 export interface NamedTool {
@@ -73,10 +77,13 @@ export function namedTools(inventory: Inventory): NamedTool[] {
 }
 
 /** The tools of a project and of every package below it. */
-export function listWorkspace(project: Project): WorkspaceTools {
-  const shipped = listPackages(project, "source");
+export function listWorkspace(
+  project: Project,
+  wantsEffects: WantsEffects = () => false,
+): WorkspaceTools {
+  const shipped = listPackages(project, "source", wantsEffects);
   if (shipped.tools.length > 0) return shipped;
-  const aside = listPackages(project, "aside");
+  const aside = listPackages(project, "aside", wantsEffects);
   return aside.tools.length === 0
     ? shipped
     : {
@@ -91,11 +98,17 @@ export function listWorkspace(project: Project): WorkspaceTools {
 function listPackages(
   project: Project,
   role: "source" | "aside",
+  wantsEffects: WantsEffects,
 ): WorkspaceTools {
-  const parts = mapPackages(project, role, listPackage, (error, folder) => ({
-    tools: [],
-    warnings: [`${folder} was left out. ${error.message}`],
-  }));
+  const parts = mapPackages(
+    project,
+    role,
+    (inventory, folder) => listPackage(inventory, folder, wantsEffects),
+    (error, folder) => ({
+      tools: [],
+      warnings: [`${folder} was left out. ${error.message}`],
+    }),
+  );
   const compare = (a: string, b: string): number =>
     Number(a > b) - Number(a < b);
   return {
@@ -106,17 +119,33 @@ function listPackages(
   };
 }
 
-function listPackage(inventory: Inventory, folder: string): WorkspaceTools {
+function listPackage(
+  inventory: Inventory,
+  folder: string,
+  wantsEffects: WantsEffects,
+): WorkspaceTools {
   const broken = sourcesOf(inventory.project).excuseTsconfig();
   const addressIn = ({ file, line }: Pick<Span, "file" | "line">): string =>
     addressOfLine({ file: posix.join(folder, file), line });
   const unparsed = new Map(
     inventory.unparsed.map((problem) => [problem.file, problem]),
   );
+  const rooted = <Each extends { file: string }>(each: Each): Each => ({
+    ...each,
+    file: posix.join(folder, each.file),
+  });
   const unresolved = inventory.unresolved.map(addressIn);
   const tools = namedTools(inventory).map(({ name, tool, inFull }) => {
     const entry = toInventoryEntry(inFull, inventory.isRegistered(tool));
-    return { ...entry, name, file: posix.join(folder, entry.file) };
+    const walk = wantsEffects(name) && walkOf(inventory, tool);
+    return {
+      ...rooted(entry),
+      name,
+      ...(walk && {
+        effects: walk.effects.map(rooted),
+        effectsGap: walk.gap ?? null,
+      }),
+    };
   });
   return {
     tools,

@@ -16,7 +16,7 @@ export interface Walk {
   gap?: "handler-not-found" | "cut-short" | undefined;
 }
 
-/** Something that can refuse a call of a tool, or keep the tool from being offered. */
+/** Something that can refuse a call of a tool. */
 export interface Guard {
   kind: "wrapper" | "check" | "approval" | "permission" | "scope";
   name: string;

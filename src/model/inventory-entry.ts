@@ -7,6 +7,7 @@ import {
   labelOf,
   type RepoTool,
 } from "./contract.js";
+import type { Effect, Walk } from "./effects.js";
 import type { SafetyFlags } from "./safety.js";
 import type { Schema } from "./schema-nodes.js";
 import {
@@ -36,6 +37,9 @@ export interface InventoryEntry extends Omit<
     readOnlyHint?: boolean | undefined;
     destructiveHint?: boolean | undefined;
   };
+  /** Both are absent where the caller did not ask for effects. */
+  effects?: Effect[];
+  effectsGap?: NonNullable<Walk["gap"]> | null;
 }
 
 export function toInventoryEntry(

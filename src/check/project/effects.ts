@@ -1,4 +1,9 @@
-import { effectsOf } from "../../inventory/effects.js";
+import {
+  effectsOf,
+  gatesOf,
+  guardsOf,
+  handlersOf,
+} from "../../inventory/effects.js";
 import type { Inventory } from "../../inventory/inventory.js";
 import {
   addressOfLine,
@@ -9,10 +14,16 @@ import {
 } from "../../model/contract.js";
 import { chainOf, type Effect } from "../../model/effects.js";
 import type { Finding } from "../../model/finding.js";
+import { words } from "../../model/name.js";
+import { mainVerb, safetyClassOf } from "../../model/safety.js";
+import { append } from "../../util/collections.js";
+import { quote } from "../../util/text.js";
 import type { ProjectCheck } from "../repair.js";
 import { report, type Rule } from "../rule.js";
 
 type Tool = GuardedTool | RepoTool;
+
+const MIN_SIBLINGS = 3;
 
 /** The rules that hold a tool's flags against its code. */
 export const EFFECT_RULES = {
@@ -39,8 +50,10 @@ export const EFFECT_RULES = {
   },
 } as const satisfies Record<string, Rule>;
 
-export const checkEffects: ProjectCheck = (inventory) =>
-  inventory.tools.flatMap((tool) => checkFlags(inventory, tool));
+export const checkEffects: ProjectCheck = (inventory) => [
+  ...inventory.tools.flatMap((tool) => checkFlags(inventory, tool)),
+  ...classesOf(inventory).flatMap((tools) => checkGuards(inventory, tools)),
+];
 
 function checkFlags(inventory: Inventory, tool: Tool): Finding[] {
   if (!tool.isReadOnly && tool.isDestructive !== false) return [];
@@ -64,4 +77,64 @@ function checkFlags(inventory: Inventory, tool: Tool): Finding[] {
           fix: "Mark it as destructive, or move that call to a tool of its own.",
         }),
   ];
+}
+
+/** The tools that write, in groups of one form and safety class. */
+function classesOf(inventory: Inventory): Tool[][] {
+  const classes = new Map<string, Tool[]>();
+  for (const tool of inventory.tools) {
+    const safety = safetyClassOf(tool);
+    if (safety !== "read-only")
+      append(classes, `${tool.form} ${tool.framework} ${safety}`, tool);
+  }
+  return [...classes.values()]
+    .filter(({ length }) => length > MIN_SIBLINGS)
+    .map((tools) =>
+      tools.filter(
+        (tool) =>
+          handlersOf(inventory, tool).length > 0 &&
+          inventory.isRegistered(tool) !== false &&
+          isKnownToWrite(inventory, tool),
+      ),
+    )
+    .filter(({ length }) => length > MIN_SIBLINGS);
+}
+
+function checkGuards(inventory: Inventory, tools: Tool[]): Finding[] {
+  const holders = new Map<string, Tool[]>();
+  for (const tool of tools)
+    for (const guard of new Set([
+      ...guardsOf(inventory, tool).map(
+        ({ kind, name }) => `${kind} ${quote(name)}`,
+      ),
+      ...gatesOf(inventory, tool).map((test) => `gate ${quote(test)}`),
+    ]))
+      append(holders, guard, tool);
+
+  const lacking = new Map<Tool, string[]>();
+  for (const [guard, have] of holders) {
+    if (have.length !== tools.length - 1) continue;
+    const tool = tools.find((each, index) => each !== have[index]);
+    // A tool that is not surely offered may be behind the same gate, further up.
+    if (tool && (!guard.startsWith("gate") || inventory.isRegistered(tool)))
+      append(lacking, tool, guard);
+  }
+  return [...lacking].map(([tool, [guard]]) =>
+    report(EFFECT_RULES.guardMissing, {
+      ...spanOfField(tool.source, "name"),
+      tool: labelOf(tool),
+      message: `It lacks the ${guard} that the ${tools.length - 1} other ${safetyClassOf(tool)} tools have.`,
+      fix: `Guard it as ${labelOf(tools.find((each) => each !== tool) ?? tool)} is guarded.`,
+    }),
+  );
+}
+
+/** A name that has no known verb says nothing either way. */
+function isKnownToWrite(inventory: Inventory, tool: Tool): boolean {
+  return (
+    tool.isReadOnly === false ||
+    tool.isDestructive === true ||
+    mainVerb(words(labelOf(tool))) !== undefined ||
+    effectsOf(inventory, tool).some(({ kind }) => kind !== "executes")
+  );
 }

@@ -1,4 +1,5 @@
 import { addressOfLine } from "../../model/contract.js";
+import { chainOf } from "../../model/effects.js";
 import type { InventoryEntry } from "../../model/inventory-entry.js";
 import {
   entriesOf,
@@ -13,6 +14,10 @@ import { wrapped } from "./wrap.js";
 
 const NO_TOOLS = "No tools found. Add one with: create-agent-tool add";
 const MIN_FILE_WIDTH = 12;
+const GAPS = {
+  "handler-not-found": "Unknown: its handler was not found in the source.",
+  "cut-short": "Its code has too many calls to follow them all.",
+};
 
 /** The table of tools, within `columns`. A name is never cut, since it is what `list <name>` takes. */
 export function tableLines(
@@ -163,7 +168,26 @@ export function toolLines(tool: InventoryEntry, columns: number): string[] {
         ? ["  (None.)"]
         : []),
     "",
+    paint("bold", "Effects"),
+    ...effectLines(tool, columns),
+    "",
     ...wrapped(inert(tool.summary), columns),
+  ];
+}
+
+function effectLines(
+  { effects = [], effectsGap }: InventoryEntry,
+  columns: number,
+): string[] {
+  const note = effectsGap
+    ? GAPS[effectsGap]
+    : effects.length === 0 && "None found, which is no proof of none.";
+  return [
+    ...effects.flatMap((effect) => [
+      inert(`  ${effect.kind} at ${addressOfLine(effect)}`),
+      ...wrapped(inert(`      ${chainOf(effect)}`), columns, "      "),
+    ]),
+    ...(note ? wrapped(`  (${note})`, columns, "  ") : []),
   ];
 }
 

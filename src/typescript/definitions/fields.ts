@@ -110,6 +110,8 @@ export interface Fields {
   hidden: Field[];
   /** The literals and classes that they were read from. */
   objects: Node[];
+  /** The objects that were searched for them, where any other hints are. */
+  holders?: ObjectValue[];
 }
 
 /** Whether a key holds more of a definition, or its hints. */
@@ -155,6 +157,7 @@ export function fieldsOfObject(
     values: {},
     hidden: object.isPartial ? [...wanted] : [],
     objects: object.node ? [object.node] : [],
+    holders: [object],
   };
   for (const field of wanted) {
     evaluator.refill();
@@ -246,6 +249,7 @@ export function combined(all: readonly Fields[]): Fields {
     values,
     hidden: all.flatMap(({ hidden }) => hidden),
     objects: all.flatMap(({ objects }) => objects),
+    holders: all.flatMap(({ holders = [] }) => holders),
   };
 }
 

@@ -8,12 +8,20 @@ import {
 } from "ts-morph";
 import { remembered } from "../../util/collections.js";
 import { isEarlyExit } from "../syntax/guards.js";
-import { descendantsOf, unwrap } from "../syntax/nodes.js";
+import { descendantsOf, isFunction, unwrap, valueOf } from "../syntax/nodes.js";
 import type { Evaluator } from "../values/evaluator.js";
 import { runsOf } from "../values/runs.js";
-import { type Scope, truthOf } from "../values/value.js";
+import {
+  choiceOf,
+  presentIn,
+  type Scope,
+  truthOf,
+  UNKNOWN,
+  type Value,
+} from "../values/value.js";
 import { mayBeName } from "./dispatch.js";
-import { isIncidental } from "./evidence.js";
+import { type Handler, handlersIn } from "./functions.js";
+import { isIncidental } from "./names.js";
 
 /** A call in a function's own body. */
 export interface CallSite {
@@ -21,15 +29,20 @@ export interface CallSite {
   callee: Node;
   /** The names in `a.b().c`. */
   names: string[];
-  /** It is a method of texts, lists or promises, so only what it is handed can matter. */
-  isBuiltIn: boolean;
+  /** It is a method of texts, lists or promises, or it logs or caches. Only what it is handed can matter. */
+  isPassedOver: boolean;
+  /** The count of arguments before the callee's own, as in `fn.call(this, …)`. */
+  skipped: number;
 }
 
-// Clients have methods of these names too.
-const ALSO_CLIENTS = /^(find|search|replace|push|fill|link|call|apply)$/;
+// Clients have methods of these names too, whose results are waited for.
+const ALSO_CLIENTS = /^(find|search|push|fill|link)$/;
+const ITERATES = /^(map|flatMap|forEach)$/;
+const RUNS_ARGUMENT =
+  /^(map|flatMap|forEach|then|finally|setTimeout|run\w*|with\w+|startActiveSpan)$|retry|limit|transaction/i;
 const sites = new WeakMap<Node, CallSite[]>();
 
-/** The calls that code makes itself, less those that are for logs, caches and the like. */
+/** The calls that code makes itself, and not in a function inside it. */
 export function callsIn(code: Node): CallSite[] {
   const isOwn = (call: ts.Node): boolean =>
     ts.findAncestor(
@@ -45,63 +58,127 @@ export function callsIn(code: Node): CallSite[] {
         SyntaxKind.TaggedTemplateExpression,
       ],
       isOwn,
-    ).flatMap((node) => {
-      const callee = unwrap(
+    ).map((node) => {
+      const written = unwrap(
         Node.isTaggedTemplateExpression(node)
           ? node.getTag()
           : node.getExpression(),
       );
+      const isIndirect =
+        Node.isCallExpression(node) &&
+        Node.isPropertyAccessExpression(written) &&
+        written.getName() === "call" &&
+        /^(this|null|undefined)$/.test(node.getArguments()[0]?.getText() ?? "");
+      const callee = isIndirect ? written.getExpression() : written;
       const names = namesAlong(callee);
-      const name = names.at(-1) ?? "";
-      const isBuiltIn =
-        names.length > 1 &&
-        !ALSO_CLIENTS.test(name) &&
-        [String, Array, Promise].some(({ prototype }) => name in prototype);
-      return isIncidental(names) ? [] : { node, callee, names, isBuiltIn };
+      const isPassedOver = isBuiltIn(node, names) || isIncidental(names);
+      return { node, callee, names, isPassedOver, skipped: Number(isIndirect) };
     }),
   );
 }
 
-function namesAlong(node: Node): string[] {
+export function isBuiltIn(call: Node, names: readonly string[]): boolean {
+  const name = names.at(-1) ?? "";
+  return (
+    names.length > 1 &&
+    (/^(JSON|Math|Object|Array|Promise|console)$/.test(names[0] ?? "") ||
+      (!(
+        ALSO_CLIENTS.test(name) && !Node.isExpressionStatement(call.getParent())
+      ) &&
+        [String, Array, Promise].some(({ prototype }) => name in prototype)))
+  );
+}
+
+export function namesAlong(node: Node): string[] {
   const inner = unwrap(node);
   if (Node.isPropertyAccessExpression(inner))
     return [...namesAlong(inner.getExpression()), inner.getName()];
   if (Node.isCallExpression(inner) || Node.isElementAccessExpression(inner))
     return namesAlong(inner.getExpression());
-  return Node.isIdentifier(inner) || Node.isThisExpression(inner)
-    ? [inner.getText()]
-    : [];
+  return [
+    Node.isIdentifier(inner) || Node.isThisExpression(inner)
+      ? inner.getText()
+      : "",
+  ];
 }
 
-/** The scopes in which a call may run: one for each item of a loop, and none where the arguments rule it out. */
-export function scopesOf(
+/** The functions that a call is handed, as arguments or as options, less the arguments at `skipped`. */
+export function callbacksOf(
+  evaluator: Evaluator,
+  { node, callee, names }: CallSite,
+  scope: Scope,
+  skipped: ReadonlySet<number>,
+): (Handler & { name: string })[] {
+  const given = Node.isTaggedTemplateExpression(node)
+    ? []
+    : node.getArguments();
+  const method = names.at(-1) ?? "";
+  const anyItem = (): Value => {
+    const list = Node.isPropertyAccessExpression(callee)
+      ? evaluator.condition(callee.getExpression(), scope)
+      : UNKNOWN;
+    return list.kind === "array" && list.items.length > 0
+      ? choiceOf(list.items)
+      : UNKNOWN;
+  };
+  const args = ITERATES.test(method)
+    ? [anyItem, () => UNKNOWN, () => UNKNOWN]
+    : undefined;
+  return (
+    given
+      .filter((_, index) => !skipped.has(index))
+      .map(unwrap)
+      .flatMap((arg) =>
+        Node.isObjectLiteralExpression(arg)
+          ? arg.getProperties().map(valueOf).filter(isFunction)
+          : arg,
+      )
+      // A name may be any value, and working each one out would be slow.
+      .filter(
+        (arg) =>
+          isFunction(arg) ||
+          (Node.isIdentifier(arg) && RUNS_ARGUMENT.test(method)),
+      )
+      .flatMap((arg) =>
+        presentIn(evaluator.condition(arg, scope))
+          .filter(({ kind }) => kind === "function")
+          .flatMap((fn) => handlersIn(evaluator, fn))
+          .map((each) => ({
+            ...each,
+            args,
+            name: isFunction(arg) ? "" : arg.getText(),
+          })),
+      )
+  );
+}
+
+/** Whether the arguments leave a way from the start of `code` to a call in it. Any loop may run. */
+export function isReached(
   evaluator: Evaluator,
   call: Node,
   code: Node,
   scope: Scope,
-): Scope[] {
-  const around = [call, ...call.getAncestors()];
-  const exits = around
-    .slice(0, around.indexOf(code))
-    .flatMap((node) =>
-      Node.isStatement(node)
-        ? (node.getParent()?.forEachChildAsArray() ?? [])
-        : [],
-    )
-    .filter(Node.isIfStatement)
-    .filter((each) => each.getEnd() <= call.getPos() && isEarlyExit(each));
-  return runsOf(evaluator, call, code, scope)
-    .filter(
-      (run) =>
-        // Where the name that is dispatched on was lost, the branch is most likely another tool's.
-        !run.conditions.some(
-          (each) =>
-            Node.isCaseBlock(each) &&
-            mayBeName(each.getParent().getExpression()),
-        ) &&
-        !exits.some((exit) =>
-          truthOf(evaluator.condition(exit.getExpression(), run.scope)),
-        ),
-    )
-    .map((run) => run.scope);
+): boolean {
+  const above = [call, ...call.getAncestors()];
+  const path = above.slice(0, above.indexOf(code));
+  return path.every((node) => {
+    const parent = node.getParentOrThrow();
+    if (Node.isIterationStatement(parent)) return true;
+    const [run] = runsOf(evaluator, node, parent, scope);
+    // Where the name that is dispatched on was lost, the branch is most likely another tool's.
+    if (run && Node.isCaseBlock(parent))
+      return (
+        run.conditions.length === 0 ||
+        !mayBeName(parent.getParent().getExpression())
+      );
+    return (
+      run !== undefined &&
+      !(Node.isStatement(node) ? parent.forEachChildAsArray() : [])
+        .filter(Node.isIfStatement)
+        .filter((each) => each.getEnd() <= node.getPos() && isEarlyExit(each))
+        .some((exit) =>
+          truthOf(evaluator.condition(exit.getExpression(), scope)),
+        )
+    );
+  });
 }

@@ -13,6 +13,7 @@ import {
   holderOf,
   isFunction,
   keyOf,
+  lastName,
   unwrap,
   valueOf,
 } from "../syntax/nodes.js";
@@ -121,7 +122,10 @@ function placesIn(
   };
   const held = (node: Node | undefined) => (): Handler[] => {
     evaluator.refill();
-    return handlersIn(evaluator, evaluator.evaluate(node));
+    return handlersIn(evaluator, evaluator.evaluate(node)).map((each) => ({
+      ...each,
+      written: node,
+    }));
   };
 
   for (const clause of descendantsOf(file, SyntaxKind.CaseClause)) {
@@ -188,7 +192,7 @@ function placesIn(
 
 /** A tool called `delete` is not handled by the `case "delete"` of another's `action`. */
 export function mayBeName(subject: Node): boolean {
-  return /name|tool|func|\bfn\b/i.test(subject.getText());
+  return /name|tool|func|^fn$/i.test(lastName(subject) ?? subject.getText());
 }
 
 /** A `case`, and those that it falls through to. */

@@ -1,40 +1,38 @@
 import { Node } from "ts-morph";
 import type { Effect } from "../../model/effects.js";
-import { words } from "../../model/name.js";
 import { holderOf, isFunction } from "../syntax/nodes.js";
 import {
   type Call,
+  GAP,
   GLOBAL_MODULE,
   itemsOf,
+  lastCallOf,
   type Opaque,
   optionsOf,
   textIn,
+  UNKNOWN,
   type Value,
 } from "../values/value.js";
 import {
-  BOOKKEEPING,
-  CLIENT_METHODS,
   COMMANDS,
   HTTP_METHODS,
-  INCIDENTAL,
+  IN_MEMORY_RECEIVERS,
   LIBRARIES,
-  MAKES_FOLDER,
+  LOOSE_VERBS,
   NOT_CLIENTS,
-  PASSING,
   SENDS_REQUEST,
   SENDS_STATEMENT,
-  SETS_UP,
-  type Signs,
   STATEMENTS,
   TAKES_DESTINATION,
 } from "./known.js";
+import { isKeptForItself, matching, operationNamed, spoken } from "./names.js";
 
 export interface Evidence {
   kind: Effect["kind"];
   /** What shows it besides the callee's name, such as `DELETE`. */
   detail?: string | undefined;
-  /** It counts only in a handler that does nothing else. */
-  isWeak?: boolean;
+  /** Set where readers do it too. It then counts only under a function whose name says that it writes, or also in the handler itself. */
+  countsIn?: "writer" | "handler" | undefined;
 }
 
 /** A call of code that is not the project's. */
@@ -43,23 +41,13 @@ interface Outside extends Call {
   module: string | undefined;
   /** The names on the way to the callee. */
   names: string[];
+  /** The names in the callee's text. */
+  written: string[];
   name: string;
   callee: Opaque;
 }
 
-const spoken = (text: string): string => words(text).join(" ");
-
-/** Whether a call, by the names in `a.b.c()`, is one of logging, caching or setting up. */
-export function isIncidental(names: readonly string[]): boolean {
-  const [all, last] = [spoken(names.join(" ")), spoken(names.at(-1) ?? "")];
-  return (
-    INCIDENTAL.test(all) ||
-    SETS_UP.test(last) ||
-    (BOOKKEEPING.test(all) && !/^(delete|revoke)\b/.test(last))
-  );
-}
-
-/** What a call that leaves the project's code does. `written` are the names in its callee's text. */
+/** What a call that leaves the project's code does. */
 export function evidenceOf(
   given: Opaque,
   written: string[],
@@ -75,37 +63,20 @@ export function evidenceOf(
     module === undefined
       ? written
       : steps.map((step) => (step === "default" ? module : step));
-  const outside = {
-    ...call,
-    callee,
-    module,
-    names,
-    name: names.at(-1) ?? module ?? "",
-  };
+  const name = names.at(-1) ?? module ?? "";
+  const outside = { ...call, callee, module, names, written, name };
   return (
     ofLibrary(outside) ??
-    ofRequest(outside, written) ??
     ofStatement(outside) ??
-    ofClient(outside, written)
+    ofRequest(outside) ??
+    ofClient(outside)
   );
 }
 
 function unpromisified(callee: Opaque): Opaque {
-  const [name, call] = callee.steps.slice(-2);
-  const inner =
-    name === "promisify" && typeof call === "object" && call.args[0]?.();
-  return inner && inner.kind === "opaque" ? inner : callee;
-}
-
-function matching(
-  signs: Signs,
-  texts: readonly string[],
-): Evidence | undefined {
-  for (const kind of ["deletes", "writes", "executes"] as const) {
-    const found = texts.map((text) => signs[kind]?.exec(text)).find(Boolean);
-    if (found) return { kind, detail: found[1]?.replace(/\s+/g, " ") };
-  }
-  return undefined;
+  const call = lastCallOf(callee);
+  const inner = call?.name === "promisify" ? call.args[0]?.() : undefined;
+  return inner?.kind === "opaque" ? inner : callee;
 }
 
 /** The texts that a value is, or that it has under one of these keys. */
@@ -117,40 +88,37 @@ function textsIn(value: Value | undefined, ...keys: string[]): string[] {
   );
 }
 
-function ofLibrary({
-  module = "",
-  name,
-  args,
-  node,
-}: Outside): Evidence | undefined {
-  const libraries = LIBRARIES.filter(({ modules }) => modules.test(module));
-  const isWeak = libraries.length > 0 && MAKES_FOLDER.test(name);
-  const kind = isWeak
-    ? "writes"
-    : libraries.map(({ signs }) => matching(signs, [name])).find(Boolean)?.kind;
-  if (!kind) return undefined;
+function ofLibrary(call: Outside): Evidence | undefined {
+  const { module = "", name, args, node } = call;
+  const [found] = LIBRARIES.filter(({ modules }) =>
+    modules.test(module),
+  ).flatMap(({ signs, countsIn }) => {
+    const kind = matching(signs, [name])?.kind;
+    return kind ? { kind, countsIn } : [];
+  });
+  if (!found) return undefined;
   const index = TAKES_DESTINATION.test(name) ? 1 : 0;
-  const subject = [
-    Node.isCallExpression(node) ? node.getArguments()[index]?.getText() : "",
-    ...(kind === "executes" ? args : args.slice(index, index + 1)).flatMap(
-      (arg) => wordsBehind(arg()),
-    ),
-  ].join(" ");
-  const isOwn = [INCIDENTAL, BOOKKEEPING].some((each) =>
-    each.test(spoken(subject)),
+  const isCommand = found.kind === "executes";
+  const isOwn = isKeptForItself(
+    [
+      Node.isCallExpression(node) ? node.getArguments()[index]?.getText() : "",
+      ...args
+        .slice(index, index + (isCommand ? 2 : 1))
+        .flatMap((arg) => wordsBehind(arg())),
+    ].join(" "),
   );
-  if (kind !== "executes") return isOwn ? undefined : { kind, isWeak };
-  const line = args
-    .slice(0, 2)
-    .flatMap((arg, at) => (at === 0 ? [arg()] : itemsOf(arg()).items))
-    .map((each) => textIn(each)?.value ?? "…")
+  if (!isCommand) return isOwn ? undefined : found;
+  const line = [args[0]?.(), ...itemsOf(args[1]?.() ?? UNKNOWN).items]
+    .map((each) => textIn(each)?.value ?? GAP)
     .join(" ");
-  return (!isOwn && matching(COMMANDS, [line])) || { kind };
+  return (!isOwn && matching(COMMANDS, [line])) || found;
 }
 
 /** The names and texts that a path is put together from. */
 function wordsBehind(value: Value, depth = 0): string[] {
+  const below = (each: Value): string[] => wordsBehind(each, depth + 1);
   return (depth > 4 ? [] : optionsOf(value)).flatMap((each) => {
+    if (each.kind === "array") return each.items.flatMap(below);
     if (each.kind === "literal")
       return [
         String(each.value),
@@ -159,117 +127,119 @@ function wordsBehind(value: Value, depth = 0): string[] {
     return (each.kind === "opaque" ? each.steps : []).flatMap((step) =>
       typeof step === "string"
         ? step
-        : step.args.flatMap((arg) => wordsBehind(arg(), depth + 1)),
+        : step.args.flatMap((arg) => below(arg())),
     );
   });
 }
 
-function ofRequest(
-  { module = "", name, args }: Outside,
-  written: string[],
-): Evidence | undefined {
-  // A router's `put("/path", handler)` sends nothing, and a map's `delete` takes no path.
-  const isMethod = matching(HTTP_METHODS, [name]);
-  if (
-    isMethod &&
+function ofRequest(call: Outside): Evidence | undefined {
+  const { module = "", name, written, args, node } = call;
+  // A router's `put("/path", handler)` sends nothing, and a map's `delete` is not waited for.
+  const isMethod =
+    matching(HTTP_METHODS, [name]) &&
     args[1]?.().kind !== "function" &&
     (SENDS_REQUEST.test(module) ||
-      textsIn(args[0]?.()).some((url) => url.includes("/")))
+      (textsIn(args[0]?.()).some((url) => url.includes("/")) &&
+        isAwaited(node, true)));
+  if (
+    !isMethod &&
+    ![name, written.at(-1) ?? ""].some((each) => SENDS_REQUEST.test(each))
   )
-    return { kind: isMethod.kind };
-  if (![name, written.at(-1) ?? ""].some((each) => SENDS_REQUEST.test(each)))
     return undefined;
-  const found = matching(
-    HTTP_METHODS,
-    args.flatMap((arg) => textsIn(arg(), "method", "httpMethod")),
-  );
-  if (found) return { ...found, detail: found.detail?.toUpperCase() };
-  // GraphQL over a POST.
-  const bodies = args.flatMap((arg) => {
-    const options = arg();
-    const body =
-      options.kind === "object"
-        ? options.members.get("body")?.get()
-        : undefined;
-    const made = body?.kind === "opaque" ? body.steps.at(-1) : undefined;
-    return typeof made === "object" ? textsIn(made.args[0]?.(), "query") : [];
-  });
-  return matching(
-    STATEMENTS,
-    bodies.filter((text) => /^\s*mutation/.test(text)),
-  );
+  const methods = isMethod
+    ? [name]
+    : args.flatMap((arg) => textsIn(arg(), "method", "httpMethod"));
+  const found =
+    matching(
+      HTTP_METHODS,
+      methods.filter((each) => !/^post/i.test(each)),
+    ) ?? matching(HTTP_METHODS, methods);
+  if (!found) return undefined;
+  const method = found.detail?.toUpperCase();
+  const detail = isMethod ? undefined : method;
+  return method === "POST"
+    ? (ofPost(call) ?? { kind: "writes", detail, countsIn: "writer" })
+    : { kind: found.kind, detail };
 }
 
-function ofStatement({
-  name,
-  args,
-  node,
-  callee,
-}: Outside): Evidence | undefined {
+/** A POST proves nothing, but it may carry a GraphQL mutation, or name an operation at the end of its path. */
+function ofPost({ args }: Outside): Evidence | undefined {
+  const given = args.map((arg) => arg());
+  const mutation = matching(
+    STATEMENTS,
+    given
+      .flatMap((each) => {
+        const body = each.kind === "object" && each.members.get("body")?.get();
+        return (body && lastCallOf(body)?.args[0]?.()) || each;
+      })
+      .flatMap((body) => textsIn(body, "query"))
+      .filter((text) => /^\s*mutation/.test(text)),
+  );
+  if (mutation) return mutation;
+  const [url = ""] = given
+    .flatMap((each) => textsIn(each, "url", "path"))
+    .filter((text) => text.includes("/"));
+  const steps = url.replace(/\?.*/s, "").split(/[/.:]/);
+  const last = steps.at(-1) ?? "";
+  const kind =
+    /^[\w-]+$/.test(last) &&
+    operationNamed(
+      steps.filter((step) => step !== GAP),
+      true,
+    );
+  return kind ? { kind, detail: `POST ${GAP}/${last}` } : undefined;
+}
+
+function ofStatement(call: Outside): Evidence | undefined {
+  const { name, args, node, callee } = call;
   if (!SENDS_STATEMENT.test(name) && !Node.isTaggedTemplateExpression(node))
     return undefined;
   // A statement may have been prepared elsewhere.
-  const prepared = callee.steps.at(-2);
+  const prepared = lastCallOf({ ...callee, steps: callee.steps.slice(0, -1) });
   const sent =
-    callee.steps.at(-3) === "prepare" &&
-    typeof prepared === "object" &&
-    !isInChain(prepared.node)
+    prepared?.name === "prepare" &&
+    !Node.isPropertyAccessExpression(holderOf(prepared.node))
       ? prepared.args
       : args;
-  const texts = textsIn(sent[0]?.(), "text", "sql", "query", "mutation").map(
-    (text) => text.replace(/'[^']*'|--.*|\/\*[^]*?\*\//g, " "),
-  );
-  const found = matching(
-    STATEMENTS,
-    texts.filter((text) => !/^\s*explain\s(?!\s*\(?analy)/i.test(text)),
-  );
-  const table =
-    /\b(?:into|from|update|table(?: if exists)?)\s+(\S+)/i.exec(
-      texts.join(" "),
-    )?.[1] ?? "";
-  return found && !isIncidental([table, ""]) ? found : undefined;
+  const texts = textsIn(sent[0]?.(), "text", "sql", "query", "mutation")
+    .map((text) => text.replace(/'[^']*'|--.*|\/\*[^]*?\*\//g, " "))
+    .filter((text) => !/^\s*explain\s(?!\s*\(?analy)/i.test(text));
+  const table = /\b(?:into|from|update|table(?: if exists)?)\s+(\S+)/i.exec(
+    texts.join(" "),
+  )?.[1];
+  return isKeptForItself(table ?? "") ? undefined : matching(STATEMENTS, texts);
 }
 
-function isInChain(call: Node): boolean {
-  return Node.isPropertyAccessExpression(holderOf(call));
-}
-
-function ofClient(
-  { module, callee, names, name, node }: Outside,
-  written: string[],
-): Evidence | undefined {
+function ofClient(call: Outside): Evidence | undefined {
+  const { module, callee, names, written, name, node } = call;
+  const isKnown = module !== undefined;
+  if (NOT_CLIENTS.test(module ?? "")) return undefined;
   // The AWS SDK has a class for each operation.
-  const command =
-    Node.isNewExpression(node) && /^(\w+)Command$/.exec(name)?.[1];
-  const isMethod =
-    Node.isCallExpression(node) && names.length > 1 && written.length > 1;
-  if (
-    !(command || (isMethod && isAwaited(node, module !== undefined))) ||
-    NOT_CLIENTS.test(module ?? "")
-  )
-    return undefined;
-  // Only a client of the platform's, which nothing declares, is a global.
-  if (
-    callee.module === GLOBAL_MODULE &&
-    /^[A-Z]|^(crypto|document|window|process)$/.test(module ?? "")
-  )
-    return undefined;
-  const method = spoken(command || name);
-  const found = matching(CLIENT_METHODS, [method]);
-  if (!found) return undefined;
-  const noun = method.includes(" ") ? method : spoken(names.at(-2) ?? "");
-  const isWeakVerb =
-    /^(create|add|send|cancel|save|publish|install|terminate)\b/.test(method);
-  const isPassing = isWeakVerb
-    ? PASSING.test(noun) || (module === undefined && /^messages?$/.test(noun))
-    : /(listener|handler|progress|header|cookie)s?$/.test(noun);
-  return isPassing ? undefined : { kind: found.kind };
+  const command = Node.isNewExpression(node) && /^(\w+)Command$/.exec(name);
+  const kind = operationNamed(command ? [command[1] ?? ""] : names, isKnown);
+  if (!kind || command) return kind && { kind };
+
+  const isLoose = LOOSE_VERBS.test(spoken(name));
+  const isLocal = isKnown
+    ? // Only a client of the platform's, which nothing declares, is a global.
+      (callee.module === GLOBAL_MODULE &&
+        /^[A-Z]|^(crypto|document|window|process)$/.test(module)) ||
+      // A package's own `create` makes a client, not a record.
+      (isLoose && callee.steps.length < 3)
+    : IN_MEMORY_RECEIVERS.test(spoken(names.at(-2) ?? ""));
+  return !isLocal &&
+    Node.isCallExpression(node) &&
+    written.length > 1 &&
+    isAwaited(node, isKnown)
+    ? { kind }
+    : undefined;
 }
 
 /** A client's call is waited for; that of a `Map`, a hash or a builder is not. */
 function isAwaited(call: Node, mayBeReturned: boolean): boolean {
   const parent = call.getParent();
-  if (Node.isAwaitExpression(parent)) return true;
+  if (Node.isAwaitExpression(parent) || Node.isVoidExpression(parent))
+    return true;
   if (
     Node.isPropertyAccessExpression(parent) &&
     /^(then|catch|run|exec(ute)?)$/.test(parent.getName())
@@ -277,10 +247,14 @@ function isAwaited(call: Node, mayBeReturned: boolean): boolean {
     return true;
   if (Node.isReturnStatement(parent) || Node.isArrowFunction(parent)) {
     const fn = call.getFirstAncestor(isFunction);
-    return mayBeReturned || (Node.isAsyncable(fn) && fn.isAsync());
+    if (mayBeReturned || (Node.isAsyncable(fn) && fn.isAsync())) return true;
+    // As in `await retry(() => client.remove(id))`.
+    const outer = fn?.getParent();
+    return Node.isCallExpression(outer) && isAwaited(outer, false);
   }
   const isOn = Node.isCallExpression(parent)
-    ? parent.getExpression() === call || /^Promise\./.test(parent.getText())
-    : Node.isExpression(parent) && !Node.isObjectLiteralExpression(parent);
+    ? parent.getExpression() === call ||
+      /^Promise\.|transaction$/.test(parent.getExpression().getText())
+    : Node.isExpression(parent);
   return parent !== undefined && isOn && isAwaited(parent, mayBeReturned);
 }

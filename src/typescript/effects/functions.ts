@@ -16,6 +16,8 @@ export interface Handler {
   self?: Lazy | undefined;
   /** What is known of its arguments. */
   args?: Lazy[] | undefined;
+  /** The entry of a handler map that gives it, wrappers and all. */
+  written?: Node | undefined;
 }
 
 /** The functions that a value is, or that a package has wrapped to make it. */

@@ -1,72 +1,213 @@
-import { Node, SyntaxKind } from "ts-morph";
-import { type GuardedTool, type RepoTool } from "../../model/contract.js";
+import { type CallExpression, Node } from "ts-morph";
+import type { GuardedTool, RepoTool } from "../../model/contract.js";
 import type { Guard } from "../../model/effects.js";
 import type { Project } from "../../project/project.js";
-import { hasGuardWord, isEarlyExit, isGuardName } from "../syntax/guards.js";
+import { once } from "../../util/collections.js";
+import { holderAtTop } from "../definitions/contract.js";
+import { mergedOf } from "../definitions/repo-tools.js";
+import { heldBy, valueBehind } from "../modules/bindings.js";
+import { referencesOf } from "../modules/references.js";
+import { isGuardName } from "../syntax/guards.js";
 import {
-  descendantsOf,
+  holderOf,
   isFunction,
-  keyOf,
+  isInvocation,
   lastName,
-  valueOf,
+  unwrap,
 } from "../syntax/nodes.js";
 import { spanOf } from "../syntax/span.js";
-import { evaluatorOf } from "../values/evaluator.js";
-import type { Handler } from "./functions.js";
-import { definitionOf } from "./handlers.js";
-import { calledFromOutside, meaningOf } from "./meaning.js";
+import { type Evaluator, evaluatorOf } from "../values/evaluator.js";
+import { staticsOf } from "../values/classes.js";
+import { presentIn, type Value } from "../values/value.js";
+import { Checks, exitsIn, speaksOfAccess } from "./checks.js";
+import { definitionOf, type Handlers } from "./handlers.js";
+import { INCIDENTAL } from "./known.js";
+import { meaningOf } from "./meaning.js";
+import { spoken } from "./names.js";
+
+type Tool = GuardedTool | RepoTool;
 
 const FIELDS: [Guard["kind"], RegExp][] = [
   ["approval", /^(needs|requires?)(Approval|Confirmation)$/],
   ["permission", /^(checkPermissions|canAccess|(required)?[pP]ermissions?)$/],
   ["scope", /^(required)?([sS]cope|[rR]ole)s?$/],
 ];
+const MAX_WRAPPERS = 10;
 
-export function findGuards(
-  project: Project,
-  tool: GuardedTool | RepoTool,
-  handlers: readonly Handler[],
-): Guard[] {
-  const evaluator = evaluatorOf(project);
-  const guards: Guard[] = [];
-  const definition = definitionOf(project, tool);
-  const add = (
-    kind: Guard["kind"],
-    name: string,
-    node: Node,
-    scope = evaluator.root,
-  ): void => {
-    guards.push({
-      kind,
-      name,
-      fingerprint: meaningOf(evaluator, node, scope),
-      span: spanOf(node),
-    });
-  };
-  const [object] = Node.isObjectLiteralExpression(definition)
-    ? [definition]
-    : descendantsOf(definition, SyntaxKind.ObjectLiteralExpression);
-  for (const member of object?.getProperties() ?? [])
-    for (const [kind, pattern] of FIELDS)
-      if (
-        pattern.test(keyOf(member) ?? "") &&
-        valueOf(member).getText() !== "false"
-      )
-        add(kind, keyOf(member) ?? "", valueOf(member));
-  for (const { node, scope, self } of handlers) {
-    const inner = isFunction(node)
-      ? calledFromOutside(evaluator, node, scope, self)
-      : scope;
-    for (const each of descendantsOf(node, [
-      SyntaxKind.IfStatement,
-      SyntaxKind.CallExpression,
-    ])) {
-      const test = each.getExpression();
-      if (Node.isCallExpression(each) && isGuardName(lastName(test)))
-        add("check", lastName(test) ?? "", each, inner);
-      else if (isEarlyExit(each) && hasGuardWord(each.getText()))
-        add("check", test.getText(), test, inner);
-    }
+/** Finds what can refuse a call of each of a project's tools. */
+export class Guards {
+  readonly #project: Project;
+  readonly #evaluator: Evaluator;
+  readonly #handlers: Handlers;
+  readonly #checks: Checks;
+
+  constructor(project: Project, handlers: Handlers) {
+    this.#project = project;
+    this.#evaluator = evaluatorOf(project);
+    this.#handlers = handlers;
+    this.#checks = new Checks(this.#evaluator);
   }
-  return guards;
+
+  of(tool: Tool): Guard[] {
+    const evaluator = this.#evaluator;
+    const checks = this.#checks
+      .of(this.#handlers.withOuter(tool))
+      .map(({ name, node, scope }) =>
+        guardAt(evaluator, node, "check", name.replace(/\s+/g, " "), () =>
+          meaningOf(evaluator, [node], scope()),
+        ),
+      );
+    return [...this.#fields(tool), ...this.#wrappers(tool), ...checks];
+  }
+
+  /** The conditions on access under which a tool is defined or handed on, as they are written. */
+  gatesOf(tool: Tool): string[] {
+    return this.#places(tool).flatMap((place) =>
+      [place, ...place.getAncestors()].flatMap((node) => {
+        const branch = node.getParent();
+        const isBranch =
+          Node.isIfStatement(branch) ||
+          Node.isConditionalExpression(branch) ||
+          Node.isBinaryExpression(branch);
+        const [test] = isBranch ? branch.forEachChildAsArray() : [];
+        return test && test !== node && speaksOfAccess(test.getText())
+          ? test.getText().replace(/\s+/g, " ")
+          : [];
+      }),
+    );
+  }
+
+  /** A tool's definition, and the code that refers to it. */
+  #places(tool: Tool): Node[] {
+    const definition = definitionOf(this.#project, tool);
+    const declaration = holderAtTop(definition);
+    const uses = declaration ? referencesOf(this.#project).to(declaration) : [];
+    const calls =
+      tool.form === "repo"
+        ? mergedOf(tool).readings.flatMap(({ calls }) => calls)
+        : [];
+    return [definition, ...calls, ...uses.map(({ node }) => node)];
+  }
+
+  #fields(tool: Tool): Guard[] {
+    const evaluator = this.#evaluator;
+    evaluator.refill();
+    const members = holdersOf(evaluator, tool).flatMap((each) =>
+      each.kind === "object" ? [...each.members] : [],
+    );
+    return [...new Map(members.toReversed())].flatMap(([key, member]) => {
+      const [kind] = FIELDS.find(([, pattern]) => pattern.test(key)) ?? [];
+      if (!kind || !member.node) return [];
+      const value = member.get();
+      const isOff = presentIn(value).every(
+        (each) =>
+          each.kind === "array" && each.items.length === 0 && !each.isPartial,
+      );
+      const code = heldBy(member.node) ?? member.node;
+      return isOff
+        ? []
+        : guardAt(
+            evaluator,
+            member.node,
+            kind,
+            key,
+            () =>
+              `${key} ${meaningOf(evaluator, [value.kind === "opaque" ? code : value])}`,
+          );
+    });
+  }
+
+  /** The calls around a handler or a whole tool that, by their name or their code, can refuse it. */
+  #wrappers(tool: Tool): Guard[] {
+    const project = this.#project;
+    const wrapped = new Map<CallExpression, Node>();
+    for (let node of this.#handlers.writtenOf(tool))
+      for (let count = 0; count < MAX_WRAPPERS; count++) {
+        const call = valueBehind(project, node);
+        const inner =
+          Node.isCallExpression(call) &&
+          call.getArguments().findLast((arg) => {
+            const held = valueBehind(project, arg);
+            return isFunction(held) || Node.isCallExpression(held);
+          });
+        if (!inner) break;
+        wrapped.set(call, inner);
+        node = inner;
+      }
+    for (let node of this.#places(tool))
+      for (
+        let call = holderOf(node);
+        Node.isCallExpression(call) && unwrap(call.getExpression()) !== node;
+        [node, call] = [call, holderOf(call)]
+      )
+        // A call that stands alone registers the tool; it does not wrap it.
+        if (!Node.isExpressionStatement(holderOf(call)))
+          wrapped.set(call, node);
+
+    return [...wrapped].flatMap(([call, inner]) => {
+      const callee = call.getExpression();
+      // `requireScope("admin")(handler)` goes by the first name.
+      const maker = Node.isCallExpression(callee)
+        ? callee.getExpression()
+        : callee;
+      const name = lastName(maker) ?? "";
+      const code = valueBehind(project, maker);
+      const canRefuse =
+        isGuardName(name) ||
+        speaksOfAccess(name) ||
+        (isFunction(code) &&
+          !INCIDENTAL.test(spoken(name)) &&
+          exitsIn(code).some(
+            (exit) => exit.getFirstAncestor(isFunction) !== code,
+          ));
+      const settings = call
+        .getArguments()
+        .filter((arg) => unwrap(arg) !== unwrap(inner));
+      return canRefuse
+        ? guardAt(this.#evaluator, callee, "wrapper", name, () =>
+            meaningOf(this.#evaluator, [callee, ...settings]),
+          )
+        : [];
+    });
+  }
+}
+
+/** The objects that hold a tool's fields. */
+function holdersOf(evaluator: Evaluator, tool: Tool): Value[] {
+  if (tool.form === "guarded") {
+    const definition = definitionOf(evaluator.project, tool);
+    return isInvocation(definition)
+      ? [evaluator.evaluate(definition.getArguments()[0])]
+      : [];
+  }
+  return mergedOf(tool)
+    .readings.flatMap(({ fields }) => fields.holders ?? [])
+    .flatMap((object) => {
+      const made = object.members.get("constructor")?.get();
+      return made?.kind === "class"
+        ? [object, staticsOf(evaluator, made)]
+        : object;
+    });
+}
+
+/** Only `diff` reads a fingerprint, so it is worked out on first use. */
+function guardAt(
+  evaluator: Evaluator,
+  node: Node,
+  kind: Guard["kind"],
+  name: string,
+  meaning: () => string,
+): Guard {
+  const fingerprint = once(() => {
+    evaluator.refill();
+    return meaning();
+  });
+  return {
+    kind,
+    name,
+    span: spanOf(node),
+    get fingerprint() {
+      return fingerprint();
+    },
+  };
 }

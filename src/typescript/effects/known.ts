@@ -1,114 +1,134 @@
 import { builtinModules } from "node:module";
 import type { Effect } from "../../model/effects.js";
 
-type Kind = Effect["kind"];
+// The table of known effects. Names are matched as words: `findOneAndDelete` is "find one and delete".
 
-/** For each kind of effect, the text that shows it. The first that matches decides. */
-export type Signs = Partial<Record<Kind, RegExp>>;
+/** For each kind of effect, the text that shows it. */
+export type Signs = Partial<Record<Effect["kind"], RegExp>>;
 
-/** Matches the whole of any of these patterns, which are set apart by spaces. */
-function oneOf(list: string, before = "", after = ""): RegExp {
-  return new RegExp(
-    `^${before}(?:${list.trim().split(/\s+/).join("|")})${after}$`,
-  );
+/** Any one of these patterns, which are set apart by spaces. */
+function any(list: string): string {
+  return `(?:${list.trim().split(/\s+/).join("|")})`;
 }
 
+const named = (list: string): RegExp => new RegExp(`^${any(list)}(Sync)?$`);
+const startingWith = (list: string): RegExp => new RegExp(`^${any(list)}\\b`);
+const endingIn = (list: string): RegExp => new RegExp(`\\b${any(list)}$`);
+const having = (list: string): RegExp => new RegExp(`\\b${any(list)}\\b`);
+
+const FILE_SYSTEMS = `(graceful-)?fs fs-extra fs/promises Deno Bun rimraf del write-file-atomic`;
+
 /** Functions that act, by their module or global, and their name. */
-export const LIBRARIES: { modules: RegExp; signs: Signs }[] = [
+export const LIBRARIES: {
+  modules: RegExp;
+  signs: Signs;
+  countsIn?: "handler";
+}[] = [
   {
-    modules: oneOf(
-      `(graceful-)?fs fs-extra fs/promises Deno Bun rimraf del write-file-atomic`,
-    ),
+    modules: named(FILE_SYSTEMS),
     signs: {
-      deletes: oneOf(
+      deletes: named(
         `rm rmdir unlink remove emptyDir truncate rimraf del deleteAsync`,
-        "",
-        "(Sync)?",
       ),
-      writes: oneOf(
+      writes: named(
         `write(Text)?File (write|output)(Json|JSON) outputFile appendFile createWriteStream
          write-file-atomic rename move copy(File)? cp chmod chown (sym)?link`,
-        "",
-        "(Sync)?",
       ),
     },
   },
-  { modules: /^Bun$/, signs: { writes: /^write$/ } },
+  // Readers make their own folders too.
   {
-    modules: oneOf(
+    modules: named(FILE_SYSTEMS),
+    signs: { writes: named(`mkdir[sp]? ensureDir`) },
+    countsIn: "handler",
+  },
+  { modules: named(`Bun`), signs: { writes: named(`write`) } },
+  {
+    modules: named(
       `child_process execa cross-spawn zx shelljs tinyexec Bun Deno`,
     ),
     signs: {
-      executes: oneOf(
-        `exec(File|a\\w*)? (cross-)?spawn fork Command x \\$`,
-        "",
-        "(Sync)?",
-      ),
+      executes: named(`exec(File|a\\w*)? (cross-)?spawn fork Command x \\$`),
     },
   },
   {
-    modules: oneOf(`ioredis redis @upstash/redis @vercel/kv`),
+    modules: named(`ioredis redis @upstash/redis @vercel/kv`),
     signs: {
       deletes: /^([hx]?del|unlink|[lsz]rem|flush(db|all))$/i,
-      // A key that expires is a cache's.
+      // Not `setEx`: a key that expires is a cache's.
       writes: /^(h?m?set|[lr]push|[sxz]add)$/i,
     },
   },
   {
-    modules: /^simple-git$/,
+    modules: named(`simple-git`),
     signs: {
-      writes: oneOf(
+      writes: named(
         `add commit push pull merge rebase reset checkout\\w* stash`,
       ),
     },
   },
-  { modules: /^nodemailer$/, signs: { writes: /^sendMail$/ } },
 ];
 
 /** Of these, the file that changes is the second argument. */
 export const TAKES_DESTINATION = /^(rename|move|copy|cp|(sym)?link)/;
 
-/** Readers make their own folders too, so this counts only in the handler itself, as its one effect. */
-export const MAKES_FOLDER = /^mkdir(Sync)?$/;
+const operation = (verbs: string): RegExp =>
+  new RegExp(`^(?:batch |bulk |find .* and )?${any(verbs)}\\b`);
 
-/** The methods of ORMs, drivers and API clients, as words: `findOneAndDelete` is "find one and delete". */
-export const CLIENT_METHODS: Signs = {
-  deletes: oneOf(
-    `delete del destroy drop remove truncate purge trash`,
-    "(batch |bulk |find .* and )?",
-    "( .*)?",
-  ),
-  writes: oneOf(
-    `insert upsert update put patch modify rename replace save create add upload cancel archive
-     merge move publish assign install uninstall terminate send post.message bulk.write`,
-    "(batch |bulk |find .* and )?",
-    "( .*)?",
+/** The methods of ORMs, drivers and API clients. */
+export const OPERATIONS: Signs = {
+  deletes: operation(`delete del destroy drop remove truncate purge trash`),
+  writes: operation(
+    `insert upsert update put patch modify edit rename replace(?=.) save create add upload cancel
+     archive restore merge move publish assign approve invite deploy rerun install uninstall
+     terminate send post.(message|comment) bulk.write`,
   ),
 };
 
-/** Such a method is a reader's where it, or what it is called on, has one of these words. */
-export const PASSING = new RegExp(
-  `\\b(${`completion embedding response transcription speech prediction client connection context page browser
-     token url stream reader transport query search job report listener handler event.listener header cookie
-     progress notification request command tag style script worker process socket ws pool`
-    .trim()
-    .split(/\s+/)
-    .join("|")})s?$`,
+/** Verbs that readers and local helpers use too. */
+export const LOOSE_VERBS = startingWith(
+  `create add send cancel save publish install terminate merge move assign upload`,
+);
+
+/** What a reader creates, adds or sends on its way. */
+export const PASSING = endingIn(
+  `(completion|embedding|response|transcription|speech|prediction|image|run|job|report|query|search)s?
+   (client|connection|context|instance|session|sandbox|browser|worker|process|transport|pool|socket)s?
+   (token|url|stream|reader|request|command|notification|style|script|tag)s? ws`,
+);
+
+/** What lasts no longer than the process, whatever is done to it. */
+export const IN_MEMORY = endingIn(
+  `(listener|handler|header|cookie|param|timer|spinner)s? progress map set`,
+);
+
+/** The same, for an object of which source shows only the name. */
+export const IN_MEMORY_RECEIVERS = endingIn(
+  `page frame handle element locator hash hmac cipher`,
 );
 
 /** Packages whose `create` and `update` change nothing that lasts. */
 export const NOT_CLIENTS = new RegExp(
-  `^(${builtinModules.join("|")})$|openai|anthropic|groq|mistral|cohere|genai|generative-ai|ollama|^ai$|@ai-sdk|langchain|modelcontextprotocol|fastmcp|puppeteer|playwright|cheerio|jsdom|sharp|zod|lodash|sentry|opentelemetry|cache|pdf|zip`,
+  `^${any(builtinModules.join(" "))}$|${any(
+    `openai anthropic groq mistral cohere genai generative-ai ollama ^ai$ @ai-sdk langchain
+     modelcontextprotocol fastmcp puppeteer playwright cheerio jsdom sharp zod lodash dayjs moment
+     luxon decimal @sentry/ opentelemetry cache pdf zip`,
+  )}`,
 );
 
 export const HTTP_METHODS: Signs = {
   deletes: /^(delete)(?: \/.*)?$/i,
-  writes: /^(put|patch)(?: \/.*)?$/i,
+  writes: /^(put|patch|post)(?: \/.*)?$/i,
 };
 
 /** Calls that may be given a method, as an argument or an option. */
 export const SENDS_REQUEST =
   /fetch|request|axios|api|http|\b(got|ky|ajax|open|call|send)$/i;
+
+/** Functions whose name says that their POST, or their new folder, is a reader's. */
+export const READS = startingWith(
+  `get list search find query read load check validate verify resolve count`,
+);
 
 /** What a database or a GraphQL API is sent. */
 export const STATEMENTS: Signs = {
@@ -130,13 +150,16 @@ export const COMMANDS: Signs = {
 };
 
 /** What a server keeps for its own sake. */
-export const INCIDENTAL =
-  /\b(logger|logging|caches?|cached|metrics?|telemetry|analytics|te?mp|temporary|tmpdir|mkdtemp)\b/;
+export const INCIDENTAL = having(
+  `logger logging caches? cached metrics? telemetry analytics te?mp temporary tmpdir mkdtemp`,
+);
 
 /** The same, but for a call that names its deletion: a tool may manage a service's logs or tokens. */
-export const BOOKKEEPING =
-  /\b(logs?|audit|track|usage|tokens?|credentials?|o?auth|lock)\b/;
+export const BOOKKEEPING = having(
+  `logs? audit ^track tracker (record|update|save).usage tokens? credentials? o?auth lock`,
+);
 
 /** Functions that do their work on first use, for whichever tool comes first. */
-export const SETS_UP =
-  /^(ensure|init|initiali[sz]e|setup|bootstrap|migrate|connect|authenticate|login)\b/;
+export const SETS_UP = startingWith(
+  `ensure init initiali[sz]e setup bootstrap migrate connect authenticate login refresh`,
+);

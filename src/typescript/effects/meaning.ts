@@ -20,9 +20,11 @@ import {
 } from "../values/value.js";
 
 // A test is a few steps from its constants. Past this, the rest of it counts as one blank.
-const MAX_HOPS = 6;
+const MAX_HOPS = 24;
+// A variable costs one hop, so that naming a value seldom changes where the limit falls.
+const HOPS_PER_CALL = 7;
 const MAX_NODES = 2000;
-const PREDICATE = /^(is|has|can|may|should)[A-Z_]/;
+export const PREDICATE = /^(is|has|can|may|should)[A-Z_]/;
 
 /** An argument that is known only by how it prints. */
 function standIn(text: () => string): Lazy {
@@ -47,7 +49,7 @@ export function calledFromOutside(
 /** The scope of a call, in which each parameter means what its argument does. */
 export function calledWith(
   evaluator: Evaluator,
-  fn: { node: FunctionNode; scope: Scope },
+  fn: { node: FunctionNode; scope: Scope; self?: Lazy | undefined },
   args: readonly Node[],
   scope: Scope,
 ): Scope {
@@ -57,9 +59,10 @@ export function calledWith(
     args.map((arg) => () => {
       const value = evaluator.evaluate(arg, scope);
       return value.kind === "opaque" || value.kind === "choice"
-        ? standIn(() => meaningOf(evaluator, arg, scope))()
+        ? standIn(() => meaningOf(evaluator, [arg], scope))()
         : value;
     }),
+    fn.self,
   );
 }
 
@@ -69,8 +72,8 @@ export function calledWith(
  */
 export function meaningOf(
   evaluator: Evaluator,
-  root: Node,
-  outer: Scope,
+  parts: readonly (Node | Value)[],
+  outer = evaluator.root,
 ): string {
   let budget = MAX_NODES;
 
@@ -101,7 +104,7 @@ export function meaningOf(
         return ofFunction(
           value.node,
           calledFromOutside(evaluator, value.node, value.scope),
-          hops + 1,
+          hops + HOPS_PER_CALL,
         );
       case "class":
         return "class";
@@ -111,7 +114,7 @@ export function meaningOf(
           ...value.steps.map((step) =>
             typeof step === "string"
               ? step
-              : `(${step.args.map((arg) => ofValue(arg(), hops + 1)).join()})`,
+              : `(${step.args.map((arg) => ofValue(arg(), hops + HOPS_PER_CALL)).join()})`,
           ),
         ]
           .filter(Boolean)
@@ -205,7 +208,7 @@ export function meaningOf(
         ? ofFunction(
             callee.node,
             calledWith(evaluator, callee, args, scope),
-            hops + 1,
+            hops + HOPS_PER_CALL,
           )
         : `call(${all(args).join()})`;
     }
@@ -224,8 +227,11 @@ export function meaningOf(
       : `${node.getKind()}${operator}(${all(parts).join(" ")})`;
   }
 
-  evaluator.refill();
-  return of(root, outer, 0);
+  return parts
+    .map((part) =>
+      part instanceof Node ? of(part, outer, 0) : ofValue(part, 0),
+    )
+    .join();
 }
 
 /** A constant counts where it is read, and a log line not at all. */

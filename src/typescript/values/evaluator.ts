@@ -134,11 +134,16 @@ export class Evaluator {
 
   /** The value of what a branch tests. */
   condition(node: Node | undefined, scope: Scope): Value {
-    if (this.#floor !== undefined) return this.evaluate(node, scope);
+    return this.briefly(() => this.evaluate(node, scope));
+  }
+
+  /** The result of work that is abandoned, and unknown, if it takes more than these steps. */
+  briefly(work: Lazy, steps = STEPS_PER_CONDITION): Value {
+    if (this.#floor !== undefined) return work();
     const before = [this.#nesting, this.#callDepth] as const;
-    this.#floor = this.#steps - STEPS_PER_CONDITION;
+    this.#floor = this.#steps - steps;
     try {
-      return this.evaluate(node, scope);
+      return work();
     } catch (error) {
       if (error !== ABANDONED) throw error;
       [this.#nesting, this.#callDepth] = before;

@@ -1,4 +1,5 @@
 import { Node, SyntaxKind } from "ts-morph";
+import { remembered } from "../../util/collections.js";
 import { sourcesOf } from "../modules/sources.js";
 import {
   descendantsOf,
@@ -11,6 +12,7 @@ import { declarationOf } from "../syntax/scope.js";
 import type { Evaluator } from "../values/evaluator.js";
 import {
   choiceOf,
+  GLOBAL_MODULE,
   itemsOf,
   lazy,
   type Member,
@@ -27,6 +29,12 @@ import { mayBeName } from "./dispatch.js";
 const MAX_HOPS = 12;
 /** The key under which a function's type holds what it returns. */
 const RESULT = "()";
+const variables = new WeakMap<Scope, Map<Node, Value>>();
+const BUILT_IN: Value = {
+  kind: "opaque",
+  module: GLOBAL_MODULE,
+  steps: ["Map"],
+};
 const SAME_SHAPE =
   /^(Promise|Awaited|Readonly|Required|Partial|NonNullable|Pick|Omit)$/;
 
@@ -56,7 +64,19 @@ class Types {
   }
 
   ofExpression(node: Node, scope: Scope, hops: number): Value {
-    const value = this.#evaluator.evaluate(node, scope);
+    // A variable that is too costly to work out is so for each call on it.
+    const variable = Node.isIdentifier(node) && declarationOf(node);
+    return variable && hops <= 1
+      ? remembered(
+          remembered(variables, scope, () => new Map<Node, Value>()),
+          variable,
+          () => this.#byValue(node, scope, hops),
+        )
+      : this.#byValue(node, scope, hops);
+  }
+
+  #byValue(node: Node, scope: Scope, hops: number): Value {
+    const value = this.#evaluator.condition(node, scope);
     if (hops > MAX_HOPS || presentIn(value).some(isShown)) return value;
     const typed = this.#bySyntax(node, scope, hops + 1);
     return presentIn(typed).some(isShown) ? typed : value;
@@ -138,7 +158,11 @@ class Types {
   #member(owner: Value, key: string, hops: number): Value {
     return choiceOf(
       presentIn(owner).map((each) => {
-        const value = this.#evaluator.member(each, key);
+        if (each.kind === "array" || (each.kind === "object" && each.isMap))
+          return BUILT_IN;
+        const value = this.#evaluator.briefly(() =>
+          this.#evaluator.member(each, key),
+        );
         if (each.kind !== "object" || presentIn(value).some(isShown))
           return value;
         // A subclass may declare a narrower type than the field that its base assigns.
@@ -262,10 +286,15 @@ class Types {
       : type.getExpression();
     if (SAME_SHAPE.test(written.getText()))
       return at(type.getTypeArguments()[0]);
+    if (/^(Readonly|Weak)?(Map|Set)$/.test(written.getText())) return BUILT_IN;
     const name = descendantsOf(type, SyntaxKind.Identifier)[0] ?? written;
     const module = this.#evaluator.trace.external(name)?.specifier;
     if (module !== undefined)
-      return { kind: "opaque", module, steps: [written.getText()] };
+      return {
+        kind: "opaque",
+        module,
+        steps: [written.getText(), { node: type, args: [] }],
+      };
     return at(this.#evaluator.trace.declaration(written));
   }
 
