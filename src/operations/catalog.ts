@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { assertInside } from "../files/paths.js";
 import { type Inventory, inventoryOf } from "../inventory/inventory.js";
-import { type GuardedTool, isUnknown, labelOf } from "../model/contract.js";
+import { DEFAULT_MAX_RESULT_CHARS } from "../model/choices.js";
+import { type FoundTool, isUnknown, labelOf } from "../model/contract.js";
 import { entriesOf, type Schema } from "../model/schema-nodes.js";
-import { byLabel, entryOf } from "../model/summary.js";
+import { byLabel, safetyFlagsOf } from "../model/summary.js";
 import type { Project } from "../project/project.js";
 import { isRecord } from "../util/json.js";
 import { markdownCode } from "../util/markdown.js";
-import { padded } from "../util/table.js";
 import { eolIn } from "../util/text.js";
 
 const MARK = "<!-- Written by `create-agent-tool sync`. Do not edit. -->";
@@ -34,7 +34,7 @@ function typeOf(field: Schema): string | undefined {
   return typeof type === "string" && /^\w+$/.test(type) ? type : undefined;
 }
 
-function parametersOf(tool: GuardedTool): string {
+function parametersOf(tool: FoundTool): string {
   const { properties, required } = tool.inputSchema ?? {};
   const names = entriesOf(properties).map(([key, field]) => {
     const path = `inputSchema.properties.${key}`;
@@ -50,9 +50,15 @@ function parametersOf(tool: GuardedTool): string {
   return [...names, ...more].join(", ") || "none";
 }
 
-function safetyCells(tool: GuardedTool): string[] {
-  const entry = entryOf(tool);
-  const words = { true: "yes", false: "no", null: "undeclared" };
+function safetyCells(tool: FoundTool): string[] {
+  const isGuarded = tool.form === "guarded";
+  // The runtime gives a flag that is left out its cautious value. Nothing does so for a repo's tool.
+  const values = isGuarded
+    ? {
+        ...safetyFlagsOf(tool),
+        maxResultChars: tool.maxResultChars ?? DEFAULT_MAX_RESULT_CHARS,
+      }
+    : { ...tool, maxResultChars: "none" };
   return (
     [
       "isReadOnly",
@@ -61,37 +67,61 @@ function safetyCells(tool: GuardedTool): string[] {
       "maxResultChars",
     ] as const
   ).map((key) => {
+    const value = values[key] ?? "undeclared";
     if (isUnknown(tool, key)) return COMPUTED;
-    return key === "maxResultChars"
-      ? String(entry[key])
-      : words[`${entry[key]}`];
+    return typeof value === "boolean" ? (value ? "yes" : "no") : String(value);
   });
 }
 
-// Laid out as prettier would, so that a format check passes it too.
-function render(tools: readonly GuardedTool[]): string {
-  const [headings = [], ...rows] = padded([
-    [
-      "Tool",
-      "Parameters",
-      "Read-only",
-      "Destructive",
-      "Concurrency-safe",
-      "Max result",
-    ],
-    ...tools
-      .toSorted(byLabel)
-      .map((tool) => [
+const HEADINGS = [
+  "Tool",
+  "Parameters",
+  "Read-only",
+  "Destructive",
+  "Concurrency-safe",
+  "Max result",
+];
+
+/**
+ * Padding would make one longer cell a change to every row. So rows have none,
+ * prettier is told to add none, and a stored row that still holds is kept as it is.
+ */
+function render(tools: readonly FoundTool[], stored: string): string {
+  const toRow = (cells: string[]): string => `| ${cells.join(" | ")} |`;
+  const keyOf = (line: string): string =>
+    line.replace(/\s/g, "").replace(/-{3,}/g, "---");
+  const kept = new Map(
+    stored.split(/\r?\n/).map((line) => [keyOf(line), line]),
+  );
+  const rows = tools
+    .map((tool) => ({
+      tool,
+      row: toRow([
         markdownCode(labelOf(tool)),
         parametersOf(tool),
         ...safetyCells(tool),
       ]),
-  ]);
-  const rule = headings.map(({ length }) => "-".repeat(length));
-  const table = [headings, rule, ...rows].map(
-    (row) => `| ${row.join(" | ")} |`,
-  );
-  return ["# Agent tools", "", MARK, "", ...table, ""].join("\n");
+    }))
+    .sort(
+      (a, b) =>
+        byLabel(a.tool, b.tool) ||
+        Number(a.row > b.row) - Number(a.row < b.row),
+    )
+    .map(({ row }) => row);
+  const table = [
+    toRow(HEADINGS),
+    toRow(HEADINGS.map(() => "---")),
+    ...rows,
+  ].map((row) => kept.get(keyOf(row)) ?? row);
+  return [
+    "# Agent tools",
+    "",
+    MARK,
+    "",
+    "<!-- prettier-ignore -->",
+    ...table,
+    "",
+  ].join("\n");
 }
 
 /** A table's rows as they read, blind to padding and line endings. */
@@ -138,16 +168,16 @@ export interface StaleCatalog {
   text: string;
 }
 
-export function staleCatalog({
-  project,
-  guarded,
-}: Inventory): StaleCatalog | undefined {
+export function staleCatalog(inventory: Inventory): StaleCatalog | undefined {
+  const { project } = inventory;
   const { config, draft, root } = project;
   if (config.catalog === undefined) return undefined;
   const path = posix.normalize(config.catalog.replaceAll("\\", "/"));
   assertInside(root, path);
   const present = draft.read(path);
-  const fresh = render(guarded);
+  // A catalog from before the second ruleset has only the guarded tools.
+  const tools = (config.ruleset ?? 1) > 1 ? inventory.tools : inventory.guarded;
+  const fresh = render(tools, present ?? "");
   const [had, wanted] = [rowsOf(present ?? ""), rowsOf(fresh)];
   const differing = had.find(({ row }, at) => !agrees(row, wanted[at]?.row));
   if (!differing && had.length === wanted.length) return undefined;

@@ -7,6 +7,7 @@ import {
 } from "../../forms/repo/documents.js";
 import { isGenerated, regenerateHint } from "../../project/generated.js";
 import type { Project } from "../../project/project.js";
+import { isCatalog } from "../catalog.js";
 
 // Plans, changelogs and workflows name tools too, and are no list of them.
 const DOCUMENT =
@@ -26,16 +27,21 @@ function listsNaming(
           group.length &&
         (names.length > 1 || at === 0),
     );
-  return project.draft
-    .list()
-    .filter(
-      (path) => DOCUMENT.test(path) && project.draft.text(path).includes(name),
-    )
-    .map((path) => ({
-      path,
-      rows: rowsOf(project.draft.text(path), name, all).filter(namesMost),
-    }))
-    .filter(({ rows }) => rows.length > 0);
+  return (
+    project.draft
+      .list()
+      .filter(
+        (path) =>
+          DOCUMENT.test(path) && project.draft.text(path).includes(name),
+      )
+      // The catalog is written anew from the tools.
+      .filter((path) => !isCatalog(project.draft.text(path)))
+      .map((path) => ({
+        path,
+        rows: rowsOf(project.draft.text(path), name, all).filter(namesMost),
+      }))
+      .filter(({ rows }) => rows.length > 0)
+  );
 }
 
 /** Gives a new tool a row wherever its sibling has one. Returns notes. */
