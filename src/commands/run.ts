@@ -1,7 +1,11 @@
 import { invoke } from "../../references/adapter.js";
 import type { AnyTool, Progress, ToolResult } from "../../references/types.js";
 import { withTools } from "../runner/load.js";
-import { contextWarning, openTools } from "../runner/open.js";
+import {
+  assertNotRepoTool,
+  contextWarning,
+  openTools,
+} from "../runner/open.js";
 import {
   exampleInput,
   missingName,
@@ -57,6 +61,7 @@ export async function run(
   if (name === undefined) throw missingName(known);
   // A computed name shows only once its file has loaded.
   const sought = known.includes(name) ? name : undefined;
+  if (sought === undefined) assertNotRepoTool(project, name);
   const files = all.filter(({ definitions }) =>
     definitions.some((each) => each.name === sought),
   );

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { describeFailure } from "../runner/failure.js";
 import { type LoadedTool, withTools } from "../runner/load.js";
 import { startServer } from "../runner/mcp/server.js";
-import { contextWarning, openTools } from "../runner/open.js";
+import { contextWarning, leftOutNotes, openTools } from "../runner/open.js";
 import { unlessCancelled } from "../util/deadline.js";
 import { invalid, refused } from "../util/errors.js";
 
@@ -30,6 +30,7 @@ export function serve(
     { files, purpose: "serve", signal },
     async (loaded) => {
       const { failures, ended } = loaded;
+      for (const note of leftOutNotes(project)) onNote(note);
       for (const failure of failures) onNote(describeFailure(failure));
       if (loaded.tools.length === 0) {
         throw invalid(

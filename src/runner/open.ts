@@ -1,11 +1,16 @@
 import { inventoryOf } from "../inventory/inventory.js";
-import { openProject, type Project } from "../project/project.js";
+import { listWorkspace } from "../inventory/workspace.js";
+import { labelOf } from "../model/contract.js";
+import { openProject, packagesHint, type Project } from "../project/project.js";
 import { locate } from "../project/root.js";
 import { invalid } from "../util/errors.js";
 import type { LoadedTool } from "./load.js";
+import { someOf } from "./pick.js";
 import { type ToolFile, toolFilesOf } from "./tool-files.js";
 
 const ADD_ONE = "Add one with create-agent-tool, or pass --cwd <project>.";
+const USE_AUDIT =
+  "To see such tools as a model does, pass their server's command to create-agent-tool audit --, or a saved list to audit --file.";
 
 /** The project and its tool files. Having none is an error, not a clean result. */
 export function openTools(
@@ -14,13 +19,37 @@ export function openTools(
 ): { project: Project; files: ToolFile[] } {
   const location = locate(cwd);
   const project = openProject(location);
-  const files = toolFilesOf(inventoryOf(project));
+  const inventory = inventoryOf(project);
+  const files = toolFilesOf(inventory);
   if (files.length > 0) return { project, files };
+  const others = listWorkspace(project).tools;
+  if (others.length > 0 && others.every(({ form }) => form === "repo"))
+    throw invalid(
+      "no_tools",
+      cannotLoad(others.map(({ name }) => name)),
+      USE_AUDIT,
+    );
   throw invalid(
     "no_tools",
     `No file in ${location.root} defines a tool with defineTool.`,
-    hint,
+    (others.length > 0 && packagesHint(project)) || hint,
   );
+}
+
+function cannotLoad(names: readonly string[]): string {
+  return `Only tools on the runtime can be loaded by themselves. ${names.length === 1 ? "This one is" : "These are"} in the repo's own form: ${someOf(names)}.`;
+}
+
+/** Says which of a project's tools are not among those that are loaded. */
+export function leftOutNotes(project: Project): string[] {
+  const names = inventoryOf(project).repo.map(labelOf);
+  return names.length > 0 ? [`${cannotLoad(names)} ${USE_AUDIT}`] : [];
+}
+
+/** For a name that no guarded tool has. */
+export function assertNotRepoTool(project: Project, name: string): void {
+  if (inventoryOf(project).repo.some((tool) => tool.name === name))
+    throw invalid("unknown_tool", cannotLoad([name]), USE_AUDIT);
 }
 
 /** What to tell the user of a tool that declares a context that nothing supplies. */

@@ -18,9 +18,13 @@ export function parseInput(input: string | undefined): unknown {
 
 const MAX_LISTED = 20;
 
-function listOf(names: readonly string[]): string {
+export function someOf(names: readonly string[]): string {
   const more = names.length - MAX_LISTED;
-  return `The tools are: ${names.slice(0, MAX_LISTED).join(", ")}${more > 0 ? ` and ${more} more` : ""}.`;
+  return `${names.slice(0, MAX_LISTED).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
+}
+
+function listOf(names: readonly string[]): string {
+  return `The tools are: ${someOf(names)}.`;
 }
 
 export function missingName(names: readonly string[]): UserError {
