@@ -32,6 +32,14 @@ describe("audit of a server", () => {
     );
   });
 
+  it.each([
+    ["blank", ["get_0", "get_1", "get_2"]],
+    ["blank-end", ["get_0", "get_1"]],
+  ])("sends an empty cursor back to the %s server", async (mode, names) => {
+    const { tools } = await auditServer([...SERVER, mode]);
+    expect(tools.map(({ name }) => name)).toEqual(names);
+  });
+
   it("lists a server that speaks only the newest protocol", async () => {
     const source = `import { McpServer } from "@modelcontextprotocol/server";
       import { serveStdio } from "@modelcontextprotocol/server/stdio";

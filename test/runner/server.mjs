@@ -6,6 +6,12 @@ import { createInterface } from "node:readline";
 import { setInterval } from "node:timers";
 
 const [mode] = process.argv.slice(2);
+// Each page's nextCursor. With `blank-end`, an empty one means that there is no more.
+const CURSORS = {
+  circle: ["1", "1"],
+  blank: ["", "2"],
+  "blank-end": ["1", ""],
+};
 const write = (text) => process.stdout.write(`${text}\n`);
 const tool = (name) => ({
   name,
@@ -31,8 +37,11 @@ for await (const line of createInterface(process.stdin)) {
   const { id, method, params } = JSON.parse(line);
   fs.appendFileSync("methods", `${method}\n`);
   if (id === undefined || mode === "hang") continue;
-  const page = Number(params?.cursor ?? 0);
-  const next = mode === "circle" ? "1" : page < 2 ? `${page + 1}` : undefined;
+  const cursors = CURSORS[mode] ?? ["1", "2"];
+  const cursor =
+    mode === "blank-end" ? params?.cursor || undefined : params?.cursor;
+  const page = cursors.indexOf(cursor) + 1;
+  const next = cursors[page];
   const result =
     method === "initialize"
       ? {

@@ -107,17 +107,25 @@ async function list(
   const entries: unknown[] = [];
   const cursors = new Set<unknown>();
   let cursor: unknown;
+  let first: string | undefined;
   do {
-    if (cursors.has(cursor))
-      throw new BadAnswer("its pages go round in a circle");
     cursors.add(cursor);
-    const request = { method: "tools/list", params: cursor ? { cursor } : {} };
-    const page = await client.current.request(request, PAGE, PATIENT);
+    const params = cursor === undefined ? {} : { cursor };
+    const page = await client.current.request(
+      { method: "tools/list", params },
+      PAGE,
+      PATIENT,
+    );
     if (!Array.isArray(page.tools))
       throw new BadAnswer("its answer has no tools array");
+    // An empty cursor is a cursor. A server that meant "no more" by it starts again.
+    if (cursor === "" && JSON.stringify(page.tools) === first) break;
+    first ??= JSON.stringify(page.tools);
     for (const entry of page.tools) entries.push(entry);
-    cursor = page.nextCursor;
-  } while (cursor);
+    cursor = page.nextCursor ?? undefined;
+    if (cursor !== undefined && cursors.has(cursor))
+      throw new BadAnswer("its pages go round in a circle");
+  } while (cursor !== undefined);
 
   return {
     serverName: client.current.getServerVersion()?.name,
