@@ -186,6 +186,114 @@ const CASES = [
   ],
 ];
 
+const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
+const fields = (count, schema) =>
+  Object.fromEntries(times(count, (n) => [`p${n}`, schema]));
+const deep = (depth) =>
+  depth === 0 ? TEXT : closed({ a: deep(depth - 1) }).inputSchema;
+const values = (count, pad = 1) => ({
+  type: "string",
+  enum: times(count, (n) => `${n}`.padStart(pad, "v")),
+});
+
+describe("a provider's limits", () => {
+  const refusals = async (tools, target) =>
+    (await auditList(tools, [target])).findings
+      .filter(({ rule }) => rule.startsWith(target))
+      .map(({ message }) => message)
+      .join(" ");
+  const TREE = { ...closed({ kid: { $ref: "#/$defs/Node" } }).inputSchema };
+
+  // The target, the most that it takes, the least that it refuses, and why.
+  it.each([
+    [
+      "anthropic-strict",
+      { ...TEXT, pattern: "[\\b]\\\\b" },
+      { ...TEXT, pattern: "\\bid" },
+      "word boundary",
+    ],
+    [
+      "anthropic-strict",
+      { ...TEXT, pattern: "(a)1" },
+      { ...TEXT, pattern: "(a)\\1" },
+      "backreference",
+    ],
+    [
+      "anthropic-strict",
+      { ...TEXT, format: "uri" },
+      { ...TEXT, format: "regex" },
+      "format: regex",
+    ],
+    [
+      "anthropic-strict",
+      { type: "array", items: TEXT, minItems: 1 },
+      { type: "array", items: TEXT, uniqueItems: true },
+      "uniqueItems",
+    ],
+    [
+      "anthropic-strict",
+      { enum: [1, null] },
+      { enum: [[1]] },
+      "as a value of enum",
+    ],
+    ["anthropic-strict", TEXT, { $ref: "#" }, "recursive"],
+    ["openai-strict", values(1000), values(1001), "1001 enum values"],
+    ["openai-strict", values(250, 61), values(251, 60), "15060 characters"],
+    ["openai-strict", deep(9), deep(10), "11 levels"],
+    [
+      "openai-strict",
+      { ...TEXT, format: "uuid" },
+      { ...TEXT, format: "uri" },
+      "format: uri",
+    ],
+    [
+      "gemini",
+      { ...TEXT, example: "a" },
+      { ...TEXT, examples: ["a"] },
+      "examples",
+    ],
+  ])("%s, case %#", async (target, taken, refused, why) => {
+    const open = (schema) =>
+      target === "gemini" ? taking(schema) : closed({ a: schema });
+    expect(await refusals([open(taken)], target)).toBe("");
+    expect(await refusals([open(refused)], target)).toContain(why);
+  });
+
+  it("tell a definition that is used twice from one that holds itself", async () => {
+    const using = (Node) => {
+      const tool = closed(fields(2, { $ref: "#/$defs/Node" }));
+      return [
+        { ...tool, inputSchema: { ...tool.inputSchema, $defs: { Node } } },
+      ];
+    };
+    expect(await refusals(using(TEXT), "anthropic-strict")).toBe("");
+    expect(await refusals(using(TREE), "anthropic-strict")).toContain(
+      "recursive",
+    );
+  });
+
+  it.each([
+    [20, closed({}), "21 tools"],
+    [12, closed(fields(2, TEXT), []), "26 optional parameters"],
+    [
+      8,
+      closed({
+        a: { type: ["string", "null"] },
+        b: { anyOf: [TEXT, { type: "null" }] },
+      }),
+      "18 parameters with a union",
+    ],
+  ])(
+    "count over the whole list: %i such tools are the most",
+    async (most, tool, why) => {
+      const list = (count) =>
+        times(count, (n) => ({ ...tool, name: `get_${n}` }));
+      expect(await refusals(list(most), "anthropic-strict")).toBe("");
+      expect(await refusals(list(most + 1), "anthropic-strict")).toContain(why);
+    },
+  );
+});
+
 describe("the rules of audit", () => {
   it.each(CASES)("case %#", async (tool, targets, expected) => {
     const { findings } = await auditList([tool], targets.split(","));

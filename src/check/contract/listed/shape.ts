@@ -76,13 +76,14 @@ function refsIn(
   return nodes.flatMap(({ schema, path }) => {
     const ref = schema.$ref;
     if (typeof ref !== "string") return [];
-    const resolves = named.has(ref) || pointsInto(root, ref);
+    const resolves = named.has(ref) || targetOf(root, ref) !== undefined;
     return [{ schema, path, ref, resolves }];
   });
 }
 
-function pointsInto(root: unknown, ref: string): boolean {
-  if (!/^#(\/|$)/.test(ref)) return false;
+/** The schema that a JSON pointer leads to. */
+export function targetOf(root: unknown, ref: unknown): Schema | undefined {
+  if (typeof ref !== "string" || !/^#(\/|$)/.test(ref)) return undefined;
   const target = unescape(ref)
     .split("/")
     .slice(1)
@@ -91,7 +92,11 @@ function pointsInto(root: unknown, ref: string): boolean {
       (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
       root,
     );
-  return isRecord(target) || typeof target === "boolean";
+  return isRecord(target)
+    ? target
+    : typeof target === "boolean"
+      ? {}
+      : undefined;
 }
 
 const MAX_PARAMETERS = 19;
