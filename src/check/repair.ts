@@ -1,5 +1,6 @@
 import type { Inventory } from "../inventory/inventory.js";
 import type { Finding } from "../model/finding.js";
+import type { Policy } from "./policy.js";
 
 export interface RepairOptions {
   /** Overwrite generated files that were edited. */
@@ -22,11 +23,19 @@ export interface Repair {
 
 export interface RepairableFinding extends Finding {
   repair?: Repair | undefined;
+  /** The first ruleset in which it counts, if that is later than its rule's. */
+  since?: number | undefined;
+}
+
+export interface CheckContext extends RepairOptions {
+  policy: Policy;
+  /** Of every package that is being checked, this one too. */
+  workspace: readonly Inventory[];
 }
 
 export type ProjectCheck = (
   inventory: Inventory,
-  options: RepairOptions,
+  context: CheckContext,
 ) => RepairableFinding[] | Promise<RepairableFinding[]>;
 
 export function repairWith<Item>(

@@ -1,3 +1,10 @@
+import {
+  type Contract,
+  type FieldPath,
+  type Form,
+  isInSpan,
+  spanOfField,
+} from "../model/contract.js";
 import type { Severity } from "../model/finding.js";
 import type { Repair, RepairableFinding } from "./repair.js";
 
@@ -21,12 +28,20 @@ export interface Details {
   file?: string | undefined;
   line?: number | undefined;
   repair?: Repair | undefined;
+  /** As a rule's `since`, for a case that came later than its rule. */
+  since?: number | undefined;
+  /** That of the tool. */
+  form?: Form | undefined;
 }
 
-export function report(
-  rule: Rule,
-  { severity = rule.severity, message, fix, tool, file, line, repair }: Details,
-): RepairableFinding {
+export function report(rule: Rule, details: Details): RepairableFinding {
+  const { message, fix, tool, file, line, repair } = details;
+  let { severity = rule.severity, since } = details;
+  // The first ruleset was made for guarded tools. In others, what it only warns of is a matter of taste.
+  if (details.form === "repo" && rule.since === undefined) {
+    since = 2;
+    if (severity === "warning") severity = "info";
+  }
   return {
     rule: rule.id,
     severity,
@@ -36,5 +51,21 @@ export function report(
     ...(file !== undefined && { file }),
     ...(line !== undefined && { line }),
     ...(repair && { repair }),
+    ...(since !== undefined && { since }),
   };
+}
+
+/** The details that put a finding at one field of a tool. */
+export function atField(
+  { source, name, form }: Contract & { form?: Form },
+  path: FieldPath,
+): Pick<Details, "file" | "line" | "tool" | "form"> {
+  if (!source) return { tool: name };
+  const field = spanOfField(source, path);
+  // A repo's helper may put a field together for all of its tools, in a place that says nothing of this one.
+  const isShared =
+    form === "repo" &&
+    !path.includes(".") &&
+    !isInSpan(field, source.definition);
+  return { ...(isShared ? source.definition : field), tool: name, form };
 }

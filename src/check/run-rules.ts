@@ -2,39 +2,47 @@ import { type Inventory, inventoryOf } from "../inventory/inventory.js";
 import type { Finding } from "../model/finding.js";
 import { RULESET } from "../project/config-keys.js";
 import { CONFIG_FILE } from "../project/config.js";
-import { packagesHint, type Project } from "../project/project.js";
+import type { Project } from "../project/project.js";
 import { remembered } from "../util/collections.js";
-import { invalid } from "../util/errors.js";
-import { SHARED_RULES } from "./contract/shared.js";
-import { SOURCE_RULES } from "./contract/source.js";
+import { counted } from "../util/text.js";
+import { EXAMPLES_VALID } from "./contract/examples.js";
+import { asConfigured, type Policy, policyOf } from "./policy.js";
 import { checkApproval } from "./project/approval.js";
+import { checkBodies } from "./project/bodies.js";
 import { checkCatalog } from "./project/catalog.js";
+import { checkContracts, CONTRACT_RULES } from "./project/contracts.js";
+import { checkEffects, EFFECT_RULES } from "./project/effects.js";
 import { IMPORT_RULES } from "./project/import-rules.js";
-import { checkImported, forImported } from "./project/imported.js";
+import { checkImported } from "./project/imported.js";
 import {
   checkRecordKeys,
   checkRegistration,
   checkRepeatedEntries,
+  checkRepoRegistration,
 } from "./project/registration.js";
 import { unknownRules } from "./project/rule-ids.js";
 import { PROJECT_RULES } from "./project/rules.js";
-import { checkRuntime, findRuntime } from "./project/runtime.js";
+import { checkRuntime, hasRuntime } from "./project/runtime.js";
 import { checkStaleImports } from "./project/stale-imports.js";
 import { checkStdout } from "./project/stdout.js";
 import { checkTests } from "./project/tests.js";
+import { checkTokenBudget } from "./project/token-budget.js";
+import { checkToolReferences } from "./project/tool-references.js";
+import { checkUnknown, checkUnreadable } from "./project/unread.js";
 import type {
+  CheckContext,
   ProjectCheck,
   RepairableFinding,
   RepairOptions,
 } from "./repair.js";
-import type { Rule } from "./rule.js";
+import { report, type Rule } from "./rule.js";
 import { explainIgnores, silence } from "./silence.js";
-import { applyRules } from "./tool-rule.js";
 
 export const CHECK_RULES: readonly Rule[] = [
   ...Object.values(PROJECT_RULES),
-  ...SHARED_RULES,
-  ...SOURCE_RULES,
+  ...CONTRACT_RULES,
+  EXAMPLES_VALID,
+  ...Object.values(EFFECT_RULES),
   ...Object.values(IMPORT_RULES),
 ];
 
@@ -42,22 +50,31 @@ export const CHECK_RULES: readonly Rule[] = [
  * In the order of their repairs. Imported tools come first, or one whose file
  * is missing would lose its registration; the catalog sums up all the rest.
  */
-const CHECKS: readonly ProjectCheck[] = [
-  checkImported,
-  checkStaleImports,
-  checkRepeatedEntries,
-  checkRuntime,
-  checkTests,
-  checkRegistration,
-  checkCatalog,
-  ({ project, guarded }) =>
-    applyRules([...SHARED_RULES, ...SOURCE_RULES], guarded, {
-      advice: false,
-    }).flatMap((each) => forImported(project, each)),
+function repairingChecks(inventory: Inventory): ProjectCheck[] {
+  const guarded = [
+    checkImported,
+    checkStaleImports,
+    checkRepeatedEntries,
+    checkRuntime,
+    checkTests,
+    checkRegistration,
+  ];
+  return [...(hasRuntime(inventory) ? guarded : []), checkCatalog];
+}
+
+const OTHER_CHECKS: readonly ProjectCheck[] = [
+  checkContracts,
+  checkBodies,
+  checkEffects,
+  checkRepoRegistration,
   checkStdout,
   ({ project }) => unknownRules(project, CHECK_RULES),
   checkRecordKeys,
   checkApproval,
+  checkToolReferences,
+  checkTokenBudget,
+  checkUnknown,
+  checkUnreadable,
 ];
 
 const results = new WeakMap<
@@ -69,52 +86,109 @@ const results = new WeakMap<
 function findingsOf(
   check: ProjectCheck,
   inventory: Inventory,
-  options: RepairOptions,
+  context: CheckContext,
 ): Promise<RepairableFinding[]> {
-  const { config, draft } = inventory.project;
   return remembered(
     remembered(results, inventory, () => new Map()),
     check,
-    async () =>
-      silence(await check(inventory, options), {
-        rules: CHECK_RULES,
-        configured: config.rules,
-        read: (file) => draft.read(file),
-      }),
+    async () => {
+      const found = await check(inventory, context);
+      return found.length === 0
+        ? found
+        : silence(found, {
+            rules: CHECK_RULES,
+            configured: context.policy.rules,
+            tools: inventory.tools,
+            read: (file) => inventory.project.draft.read(file),
+          });
+    },
   );
 }
 
-/** Judges the project as its draft has it. It runs nothing and writes nothing. */
-export async function runRules(
-  project: Project,
-  options: RepairOptions = { force: false },
-): Promise<Finding[]> {
-  const inventory = checkable(project);
-  const findings: Finding[] = [];
-  for (const check of CHECKS) {
-    for (const found of await findingsOf(check, inventory, options)) {
-      const finding = { ...found };
-      delete finding.repair;
-      findings.push(underRuleset(project, finding));
-    }
-  }
-  return explainIgnores(findings, (file) => project.draft.read(file));
-}
-
-/** A project that passed must not start to fail on a rule that came later. */
-function underRuleset(project: Project, finding: Finding): Finding {
-  const since = CHECK_RULES.find(({ id }) => id === finding.rule)?.since ?? 1;
-  if (finding.severity === "info" || rulesetOf(project) >= since)
-    return finding;
+/** The context of a package that is checked by itself. */
+function alone(inventory: Inventory, options: RepairOptions): CheckContext {
   return {
-    ...finding,
-    severity: "info",
-    fix: `${finding.fix} To have this fail the check, set "ruleset": ${since} in ${CONFIG_FILE}.`,
+    ...options,
+    policy: policyOf(inventory.project),
+    workspace: [inventory],
   };
 }
 
-function rulesetOf({ config, draft }: Project): number {
-  return config.ruleset ?? (draft.exists(CONFIG_FILE) ? 1 : RULESET);
+/** What every check finds in one package, as its draft has it. It runs nothing and writes nothing. */
+export async function findingsIn(
+  inventory: Inventory,
+  context: CheckContext,
+): Promise<RepairableFinding[]> {
+  const findings: RepairableFinding[] = [];
+  for (const check of [...repairingChecks(inventory), ...OTHER_CHECKS])
+    findings.push(...(await findingsOf(check, inventory, context)));
+  // Two registrations of one definition find the same things.
+  const distinct = new Map(
+    findings.map((each) => [
+      [each.rule, each.file, each.line, each.tool, each.message].join("\n"),
+      each,
+    ]),
+  );
+  return explainIgnores([...distinct.values()], (file) =>
+    inventory.project.draft.read(file),
+  );
+}
+
+/**
+ * The findings at the severity that counts. A project that passed must not start
+ * to fail on a rule that came later, unless its config names that rule.
+ */
+export function underPolicy(
+  findings: readonly RepairableFinding[],
+  { ruleset, rules }: Policy,
+): { findings: Finding[]; heldBack: number } {
+  const sinceOf = new Map(CHECK_RULES.map(({ id, since }) => [id, since]));
+  let heldBack = 0;
+  const graded = findings.flatMap(({ since, ...found }): Finding[] => {
+    if (rules?.[found.rule] === "off") return [];
+    delete found.repair;
+    const configured = asConfigured(found, rules);
+    if (
+      configured ||
+      found.severity === "info" ||
+      ruleset >= (since ?? sinceOf.get(found.rule) ?? 1)
+    )
+      return [configured ?? found];
+    heldBack += 1;
+    return [{ ...found, severity: "info" }];
+  });
+  return { findings: graded, heldBack };
+}
+
+/** Says how to opt in, if an older config has made notes of any findings. */
+export function optIn(
+  heldBack: number,
+  { rules }: Policy,
+  file = CONFIG_FILE,
+): Finding[] {
+  const finding = report(PROJECT_RULES.heldBack, {
+    file,
+    line: 1,
+    message: `This config is older than the rules behind ${counted(heldBack, "note")}.`,
+    fix: `To have ${heldBack === 1 ? "it" : "them"} count, set "ruleset": ${RULESET}.`,
+  });
+  return heldBack === 0 || rules?.[finding.rule] === "off"
+    ? []
+    : [asConfigured(finding, rules) ?? finding];
+}
+
+/** Judges one package by itself. */
+export async function runRules(
+  project: Project,
+  options: RepairOptions,
+): Promise<Finding[]> {
+  const inventory = inventoryOf(project);
+  const context = alone(inventory, options);
+  const { findings, heldBack } = underPolicy(
+    await findingsIn(inventory, context),
+    context.policy,
+  );
+  return [...findings, ...optIn(heldBack, context.policy)];
 }
 
 /** Drafts every repair. Each check runs until it changes nothing, since mending a barrel can leave its importers to mend. */
@@ -124,13 +198,13 @@ export async function runRepairs(
 ): Promise<string[]> {
   const notes = new Set<string>();
 
-  for (const check of CHECKS) {
+  for (const check of repairingChecks(inventoryOf(project))) {
     for (let revision; revision !== project.draft.revision;) {
       revision = project.draft.revision;
       const inventory = inventoryOf(project);
-      const repairs = (await findingsOf(check, inventory, options)).flatMap(
-        ({ repair }) => repair ?? [],
-      );
+      const repairs = (
+        await findingsOf(check, inventory, alone(inventory, options))
+      ).flatMap(({ repair }) => repair ?? []);
       const [first] = repairs;
       const items = repairs
         .filter(({ apply }) => apply === first?.apply)
@@ -140,24 +214,4 @@ export async function runRepairs(
     }
   }
   return [...notes];
-}
-
-/** The inventory, if there is something in it to judge and all of that parses. */
-export function checkable(project: Project): Inventory {
-  const inventory = inventoryOf(project);
-  inventory.assertGuardedParse();
-  inventory.uses.assertComplete();
-  if (inventory.guarded.length > 0 || findRuntime(project).folder !== undefined)
-    return inventory;
-  const others = inventory.tools.length;
-  throw invalid(
-    "nothing_to_check",
-    others > 0
-      ? `None of the tools in ${project.root} is on the runtime, and only those are checked.`
-      : `There are no tools and no runtime in ${project.root}.`,
-    others > 0
-      ? "See them with create-agent-tool list, or judge a running server with create-agent-tool audit."
-      : (packagesHint(project) ??
-          "Pass the project's folder with --cwd, or add a tool first."),
-  );
 }

@@ -1,19 +1,25 @@
 import {
   type Contract,
   type FieldPath,
-  spanOfField,
+  type Form,
+  isUnknown,
 } from "../model/contract.js";
 import type { Finding } from "../model/finding.js";
 import { joinPath, type Schema, subschemasOf } from "../model/schema-nodes.js";
-import { type Details, report, type Rule } from "./rule.js";
+import { atField, type Details, report, type Rule } from "./rule.js";
 
-export interface Hit extends Pick<Details, "message" | "fix" | "severity"> {
+export interface Hit extends Pick<
+  Details,
+  "message" | "fix" | "severity" | "since"
+> {
   /** The field (by its path) or schema node at fault. Default: the name. */
   at?: string | Schema;
   /** A matter of taste: `audit` offers it, and the CI gate keeps quiet. */
   isAdvice?: boolean;
   /** A flag of `add` allows it, so the CI gate only warns. */
   isOverride?: boolean;
+  /** No provider is known to refuse it, so a tool in the repo's form, which may well be in use, gets a note. */
+  isUnproven?: boolean;
 }
 
 export interface ToolRule<Tool = Contract> extends Rule {
@@ -21,7 +27,12 @@ export interface ToolRule<Tool = Contract> extends Rule {
   inspect(all: readonly Tool[]): (tool: Tool) => Hit[];
 }
 
-export function applyRules<Tool extends Contract>(
+/** A tool's name, unless a part of it is a guess. */
+export function exactName(tool: Contract): string | undefined {
+  return isUnknown(tool, "name") ? undefined : tool.name;
+}
+
+export function applyRules<Tool extends Contract & { form?: Form }>(
   rules: readonly ToolRule<Tool>[],
   tools: readonly Tool[],
   { advice }: { advice: boolean },
@@ -35,15 +46,15 @@ export function applyRules<Tool extends Contract>(
           report(rule, {
             ...hit,
             ...(hit.isOverride && !advice && { severity: "warning" }),
-            tool: tool.name,
-            ...(tool.source && spanOfField(tool.source, pathOfHit(tool, at))),
+            ...(hit.isUnproven && tool.form === "repo" && { severity: "info" }),
+            ...atField(tool, pathOfHit(tool, at)),
           }),
         ),
     );
   });
 }
 
-function pathOfHit(tool: Contract, at: string | Schema): FieldPath {
+export function pathOfHit(tool: Contract, at: string | Schema): FieldPath {
   if (typeof at === "string") return at;
   const paths = (["inputSchema", "outputSchema"] as const).flatMap((field) =>
     subschemasOf(tool[field])

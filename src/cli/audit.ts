@@ -24,7 +24,6 @@ Examples:
 interface Flags
   extends FindingsFlags, Omit<AuditOptions, "command" | "targets"> {
   target?: Target[];
-  all?: boolean;
 }
 
 function readTargets(text: string, earlier: Target[] = []): Target[] {
@@ -56,7 +55,7 @@ export function auditCommand(): Command {
     )
     .option("--all", "Show every tool and finding")
     .option("--strict", "Fail on warnings too")
-    .addOption(formatOption());
+    .addOption(formatOption("text", "github"));
   return addCommonFlags(command)
     .addHelpText("after", EXAMPLES)
     .action(runAudit);
@@ -69,8 +68,7 @@ async function runAudit(command: string[], flags: Flags): Promise<void> {
   const outcome = await audit(options, takeInterrupt());
   const { ok, findings, tools, root } = outcome;
   const estimatedTokens = totalTokens(tools);
-  if (outcome.isPartial)
-    printNote("This is one page of a longer list: it has a nextCursor.");
+  outcome.notes.forEach((note) => printNote(note));
 
   process.exitCode = ok ? 0 : EXIT.refused;
   if (flags.json) {
@@ -82,7 +80,7 @@ async function runAudit(command: string[], flags: Flags): Promise<void> {
   }
   const label = `${counted(tools.length, "tool")}, an estimated ${estimatedTokens} tokens`;
   if (flags.format === "github")
-    return printFindings(outcome, flags, { label, root });
+    return printFindings(outcome, { ...flags, all: true }, { label, root });
   const { reportLines } = await import("./reporters/audit-report.js");
   printLines(reportLines(outcome, { all: flags.all === true }));
 }

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { Command } from "commander";
 import type { CheckOptions } from "../model/finding.js";
+import { EXIT } from "../util/errors.js";
 import { counted } from "../util/text.js";
 import { addCommonFlags } from "./flags.js";
 import {
@@ -9,12 +10,14 @@ import {
   formatOption,
   printFindings,
 } from "./reporters/findings.js";
+import { printJson } from "./reporters/print.js";
 
 export function checkCommand(): Command {
   const command = new Command("check")
     .description("Check the tools for CI; runs and writes nothing")
     .option("--strict", "Fail on warnings too")
-    .addOption(formatOption());
+    .option("--all", "Show every note")
+    .addOption(formatOption("text", "github", "sarif"));
   return addCommonFlags(command).action(runCheck);
 }
 
@@ -22,10 +25,22 @@ async function runCheck(flags: CheckOptions & FindingsFlags): Promise<void> {
   assertOneFormat(flags);
   const { cwd, strict } = flags;
   const { check } = await import("../commands/check.js");
-  const { root, toolCount, ...result } = await check({ cwd, strict });
+  const { root, toolCount, partlyUnknown, ...result } = await check({
+    cwd,
+    strict,
+  });
   // The work is synchronous. A signal that came meanwhile is handled when the
   // event loop next polls, which it is sure to do between two turns.
   await setImmediate();
   await setImmediate();
-  printFindings(result, flags, { label: counted(toolCount, "tool"), root });
+  if (flags.format === "sarif") {
+    const { toSarif } = await import("./reporters/sarif.js");
+    process.exitCode = result.ok ? 0 : EXIT.refused;
+    return printJson(toSarif(result.findings, root));
+  }
+  const doubt = partlyUnknown > 0 ? ` (${partlyUnknown} only in part)` : "";
+  printFindings(result, flags, {
+    label: counted(toolCount, "tool") + doubt,
+    root,
+  });
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { runRules } from "../check/run-rules.js";
-import { inventoryOf } from "../inventory/inventory.js";
+import { unjudgedParts } from "../check/project/unread.js";
+import { checkWorkspace } from "../check/workspace.js";
 import {
   type CheckOptions,
   type FindingsResult,
@@ -19,6 +19,8 @@ const optionsSchema = z.strictObject({
 export interface CheckOutcome extends FindingsResult {
   root: string;
   toolCount: number;
+  /** How many of the tools have a part that no rule could judge. */
+  partlyUnknown: number;
 }
 
 export async function check(options: CheckOptions): Promise<CheckOutcome> {
@@ -34,11 +36,12 @@ export async function check(options: CheckOptions): Promise<CheckOutcome> {
   }
   const location = locate(options.cwd);
   const { root } = location;
-  const project = openProject(location);
-  const findings = await runRules(project);
+  const { findings, tools } = await checkWorkspace(openProject(location));
   return {
     ...toFindingsResult(findings, options),
     root,
-    toolCount: inventoryOf(project).guarded.length,
+    toolCount: tools.length,
+    partlyUnknown: tools.filter((tool) => unjudgedParts(tool).length > 0)
+      .length,
   };
 }

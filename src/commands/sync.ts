@@ -1,7 +1,8 @@
 import { IMPORT_RULES } from "../check/project/import-rules.js";
 import { followMoves } from "../check/project/moves.js";
 import { PROJECT_RULES } from "../check/project/rules.js";
-import { checkable, runRepairs, runRules } from "../check/run-rules.js";
+import { runRepairs, runRules } from "../check/run-rules.js";
+import { isCheckable, nothingToCheck, prepare } from "../check/workspace.js";
 import { commit } from "../files/commit.js";
 import { type Change, Draft } from "../files/draft.js";
 import type { PlacementOptions } from "../importers/flags/options.js";
@@ -37,7 +38,10 @@ export function sync(options: SyncOptions): Promise<SyncOutcome> {
   const location = locate(options.cwd);
   const { force = false } = options;
   return commit(location.root, options, async (draft) => {
-    const project = followMoves(checkable(openProject(location, draft)));
+    const inventory = inventoryOf(openProject(location, draft));
+    prepare(inventory);
+    if (!isCheckable(inventory)) throw nothingToCheck(inventory.project);
+    const project = followMoves(inventory);
     const notes = await runRepairs(project, { force });
     const left = toFindingsResult(
       (await runRules(project, { force })).map(asLeft),
@@ -49,7 +53,7 @@ export function sync(options: SyncOptions): Promise<SyncOutcome> {
           ? []
           : await changesByForce(project),
       left,
-      toolCount: inventoryOf(project).guarded.length,
+      toolCount: inventoryOf(project).tools.length,
     };
   });
 }

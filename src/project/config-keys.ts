@@ -25,8 +25,13 @@ export const checkKeys = {
     )
     .optional(),
   rules: z
-    .record(z.string(), z.literal("off"))
-    .describe("Rules of check and audit to turn off, by id.")
+    .record(z.string(), z.enum(["error", "warning", "note", "off"]))
+    .describe("The severity of rules of check and audit, by id.")
+    .optional(),
+  tokenBudget: z
+    .int()
+    .min(1)
+    .describe("The most tokens that a package's tool definitions may take.")
     .optional(),
 };
 

@@ -28,8 +28,8 @@ describe("a fault in one tool", () => {
     [
       "name-unique",
       "error",
-      /"stock_get_price"([^]*)isReadOnly: true,(\s+)isDestructive: false/,
-      '"stock_delete_alert"$1isReadOnly: false,$2isDestructive: true',
+      /"stock_get_price"([^]*)isReadOnly: true,[^]*isConcurrencySafe: true/,
+      '"stock_delete_alert"$1isReadOnly: false, isDestructive: true',
       "name:",
     ],
     [
@@ -180,10 +180,13 @@ describe("the registry", () => {
   it.each([
     ["is only imported", ""],
     ["is commented out", `//${ENTRY}`],
-    ["is only read for its name", "]); void ([stockGetPriceTool.name,"],
+    [
+      "is only read for its name",
+      "]); createRegistry([stockGetPriceTool.name,",
+    ],
     [
       "is only read for its type",
-      "] as (typeof stockGetPriceTool)[]); void ([",
+      "] as (typeof stockGetPriceTool)[]); createRegistry([",
     ],
     ["is shadowed", "...[].map((stockGetPriceTool) => stockGetPriceTool),"],
   ])("lacks a tool that %s", async (_title, to) => {

@@ -25,7 +25,7 @@ const FLAGS = {
   audit: "file target timeout all strict format",
 };
 const CONFIG = `$schema version framework toolsDir testsDir runtimeDir registry templatesDir entry tools
-  ruleset catalog ownedFiles rules imports contextModule loadTimeoutMs targets`;
+  ruleset catalog ownedFiles rules tokenBudget imports contextModule loadTimeoutMs targets`;
 const TOOL =
   "name identifier file isReadOnly isDestructive isConcurrencySafe maxResultChars summary";
 const LISTED_TOOL = `${TOOL} form language framework line description inputSchema registered unknown hints`;

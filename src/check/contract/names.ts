@@ -1,25 +1,24 @@
 import type { Contract } from "../../model/contract.js";
 import { MAX_NAME_LENGTH } from "../../model/name.js";
 import { quote } from "../../util/text.js";
-import type { ToolRule } from "../tool-rule.js";
+import { exactName, type ToolRule } from "../tool-rule.js";
 
 export const nameValid: ToolRule = {
   id: "name-valid",
   severity: "error",
   reason: "Providers refuse a request that holds a tool with such a name.",
   isAboutTool: true,
-  inspect:
-    () =>
-    ({ name }) => {
-      const problem = name === undefined ? undefined : nameProblem(name);
-      if (name === undefined || problem === undefined) return [];
-      return [
-        {
-          message: `The name ${quote(name)} ${problem}.`,
-          fix: `Rename it with at most ${MAX_NAME_LENGTH} ASCII letters, digits, "_" or "-", starting with a letter or "_".`,
-        },
-      ];
-    },
+  inspect: () => (tool) => {
+    const name = exactName(tool);
+    const problem = name === undefined ? undefined : nameProblem(name);
+    if (name === undefined || problem === undefined) return [];
+    return [
+      {
+        message: `The name ${quote(name)} ${problem}.`,
+        fix: `Rename it with at most ${MAX_NAME_LENGTH} ASCII letters, digits, "_" or "-", starting with a letter or "_".`,
+      },
+    ];
+  },
 };
 
 function nameProblem(name: string): string | undefined {

@@ -2,7 +2,7 @@ import { isUnknown } from "../../model/contract.js";
 import { words } from "../../model/name.js";
 import { mainVerb } from "../../model/safety.js";
 import { entriesOf } from "../../model/schema-nodes.js";
-import type { ToolRule } from "../tool-rule.js";
+import { exactName, type ToolRule } from "../tool-rule.js";
 
 const PAGING_WORD =
   /^(limit|offset|cursor|page|max|top|first|last|count|size|num|skip|take|after|continuation|pagination)$/;
@@ -14,8 +14,8 @@ export const outputBounded: ToolRule = {
     "An unpaged list outgrows the size cap, and the rest is out of reach.",
   isAboutTool: true,
   inspect: () => (tool) => {
-    const { name = "", inputSchema } = tool;
-    const verb = mainVerb(words(name))?.word;
+    const { inputSchema } = tool;
+    const verb = mainVerb(words(exactName(tool) ?? ""))?.word;
     if (verb !== "list" && verb !== "search") return [];
     if (
       !inputSchema ||

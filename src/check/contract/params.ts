@@ -1,4 +1,5 @@
 import { isUnknown } from "../../model/contract.js";
+import { ignoreComment } from "../../model/finding.js";
 import { isSecretName } from "../../model/name.js";
 import { entriesOf, subschemasOf } from "../../model/schema-nodes.js";
 import { quote } from "../../util/text.js";
@@ -37,12 +38,15 @@ export const paramKeyValid: ToolRule = {
     subschemasOf(tool.inputSchema).flatMap(({ key, path, schema }): Hit[] => {
       if (key === undefined || /^[A-Za-z_]\w{0,63}$/.test(key)) return [];
       const isLegal = /^[\w.-]{1,64}$/.test(key);
+      // The refusals that users have reported are all of top-level keys.
+      const isNested = path !== key;
       return [
         {
           at: schema,
-          message: `The parameter name ${quote(path)} is refused by ${isLegal ? "Vertex AI" : "providers"}.`,
+          message: `The parameter name ${quote(path)} ${isNested ? "may be" : "is"} refused by ${isLegal ? "Vertex AI" : "providers"}.`,
           fix: `Rename it with at most 64 ASCII letters, digits or "_", starting with a letter.`,
           ...(isLegal && { severity: "warning", isAdvice: true }),
+          isUnproven: isNested,
         },
       ];
     }),
@@ -62,7 +66,7 @@ export const noSecretParam: ToolRule = {
       .map(({ path, schema }) => ({
         at: schema,
         message: `The parameter ${quote(path)} asks the model for a secret.`,
-        fix: "Remove it, and read the secret from the environment (the tool's env field).",
+        fix: `Remove it, and read the secret from the environment. If the tool is there to set one, put above it: ${ignoreComment("no-secret-param", "<why>")}`,
       })),
 };
 

@@ -1,7 +1,7 @@
 import { type Contract, isUnknown } from "../../model/contract.js";
 import { words } from "../../model/name.js";
-import { mainVerb } from "../../model/safety.js";
-import type { Hit, ToolRule } from "../tool-rule.js";
+import { mainVerb, safetyClassOf } from "../../model/safety.js";
+import { exactName, type Hit, type ToolRule } from "../tool-rule.js";
 
 export const safetyDeclared: ToolRule = {
   id: "safety-declared",
@@ -48,7 +48,7 @@ export const safetyConsistent: ToolRule = {
             fix: "Set one of the two flags to false.",
           },
         ]
-      : contradictedName(tool),
+      : [...contradictedName(tool), ...racingDelete(tool)],
 };
 
 // Whatever follows one of these, it does not only read.
@@ -65,12 +65,27 @@ const OFTEN_READS =
 const OVERRIDE = { isOverride: true } as const;
 const ADVICE = { severity: "warning", isAdvice: true } as const;
 
-function contradictedName({
-  name = "",
-  isReadOnly,
-  isDestructive,
-}: Contract): Hit[] {
-  const all = words(name);
+/** Two deletes at once, or a delete beside a write, can lose what either alone would keep. */
+function racingDelete(tool: Contract): Hit[] {
+  const destroys =
+    !isUnknown(tool, "isReadOnly", "isDestructive") &&
+    safetyClassOf({ ...tool, name: exactName(tool) }) === "destructive";
+  if (!tool.isConcurrencySafe || !destroys) return [];
+  return [
+    {
+      at: "isConcurrencySafe",
+      since: 2,
+      message:
+        "It destroys data, but is marked concurrency-safe, so it may overtake an earlier write.",
+      fix: "Set isConcurrencySafe to false.",
+      ...OVERRIDE,
+    },
+  ];
+}
+
+function contradictedName(tool: Contract): Hit[] {
+  const { isReadOnly, isDestructive } = tool;
+  const all = words(exactName(tool) ?? "");
   const verb = mainVerb(all);
   if (!verb || verb.effect === "reads") return [];
   const destroys = verb.effect === "destroys";

@@ -1,4 +1,4 @@
-import type { GuardedTool } from "../../model/contract.js";
+import type { FoundTool, GuardedTool } from "../../model/contract.js";
 import { joinPath, subschemasOf } from "../../model/schema-nodes.js";
 import { quote } from "../../util/text.js";
 import type { ToolRule } from "../tool-rule.js";
@@ -10,7 +10,7 @@ const CANONICAL_ORDER = `
   .trim()
   .split(/\s+/);
 
-const fieldOrder: ToolRule<GuardedTool> = {
+export const fieldOrder: ToolRule<GuardedTool> = {
   id: "field-order",
   severity: "warning",
   reason: "With one order, a reviewer finds any tool's flags at a glance.",
@@ -31,30 +31,11 @@ const fieldOrder: ToolRule<GuardedTool> = {
   },
 };
 
-const notImplemented: ToolRule<GuardedTool> = {
-  id: "not-implemented",
-  severity: "warning",
-  reason: "The model is offered a tool that can only fail.",
-  isAboutTool: true,
-  inspect:
-    () =>
-    ({ isStub }) => {
-      if (!isStub) return [];
-      return [
-        {
-          at: "call",
-          message: "Its body is not implemented.",
-          fix: "Replace `throw notImplemented(…)` in call() with the tool's work.",
-        },
-      ];
-    },
-};
-
 /** Reports each parameter that starts from one of the zod calls in `fixes`. */
 function builtWith(
   fixes: Record<string, string>,
   problem: string,
-): ToolRule<GuardedTool>["inspect"] {
+): ToolRule<FoundTool>["inspect"] {
   return () => (tool) =>
     subschemasOf(tool.inputSchema).flatMap(({ schema, path, pointer }) => {
       const builder =
@@ -65,35 +46,33 @@ function builtWith(
     });
 }
 
-const noCoerceBoolean: ToolRule<GuardedTool> = {
+const noCoerceBoolean: ToolRule<FoundTool> = {
   id: "no-coerce-boolean",
   severity: "error",
   reason: 'It reads the text "false" as true, which can widen a delete.',
   inspect: builtWith(
     {
-      "coerce.boolean": 'Use z.boolean(); the runtime reads "false" as false.',
+      "coerce.boolean": "Use z.boolean().",
     },
     'which reads "false" as true',
   ),
 };
 
-const paramIsJson: ToolRule<GuardedTool> = {
+const paramIsJson: ToolRule<FoundTool> = {
   id: "param-is-json",
   severity: "error",
   reason: "A model sends JSON, so it can never supply a Date or a bigint.",
   inspect: builtWith(
     {
-      date: "Use z.iso.datetime(), and make the Date in call().",
+      date: "Use z.iso.datetime(), and make the Date in the handler.",
       bigint: "Use z.number().int(), or z.string() for very large values.",
     },
     "which no JSON value fits",
   ),
 };
 
-/** The rules about one tool that only its source can decide. */
-export const SOURCE_RULES: readonly ToolRule<GuardedTool>[] = [
+/** The rules about a tool of any form that only its source can decide. */
+export const SOURCE_RULES: readonly ToolRule<FoundTool>[] = [
   noCoerceBoolean,
   paramIsJson,
-  fieldOrder,
-  notImplemented,
 ];

@@ -1,4 +1,4 @@
-import type { Contract } from "../../model/contract.js";
+import { type Contract, isUnknown } from "../../model/contract.js";
 import { type Schema, subschemasOf } from "../../model/schema-nodes.js";
 import { quote } from "../../util/text.js";
 import type { Hit, ToolRule } from "../tool-rule.js";
@@ -16,7 +16,7 @@ interface Text {
   text: unknown;
 }
 
-function textsOf(tool: Contract): Text[] {
+export function textsOf(tool: Contract): Text[] {
   return [
     ...(["description", "title", "prompt"] as const).map((at) => ({
       at,
@@ -64,3 +64,31 @@ export const descriptionClean: ToolRule = {
       ];
     }),
 };
+
+const PLACEHOLDER = /^\W*(TODO|TBD|FIXME)\s*(:|\W*$)/i;
+
+/** The part of the rule that is no matter of taste. `audit` asks more. */
+export const descriptionGiven: ToolRule = {
+  id: "description-useful",
+  severity: "warning",
+  reason: "A model picks a tool by its description.",
+  isAboutTool: true,
+  inspect: () => (tool) => {
+    const text = tool.description?.trim() ?? "";
+    if (isUnknown(tool, "description") || (text && !PLACEHOLDER.test(text)))
+      return [];
+    return [
+      {
+        at: "description",
+        since: 2,
+        message: text
+          ? "Its description is a placeholder."
+          : "It has no description.",
+        fix: DESCRIBE_IT,
+      },
+    ];
+  },
+};
+
+export const DESCRIBE_IT =
+  "Say what it does, when to use it, and what it returns.";

@@ -6,6 +6,7 @@ import type { Project } from "../../project/project.js";
 import { outputBounded } from "../contract/paging.js";
 import { paramClear } from "../contract/params.js";
 import { safetyConsistent, safetyDeclared } from "../contract/safety.js";
+import { descriptionGiven } from "../contract/text.js";
 import {
   type RepairableFinding,
   type Repaired,
@@ -14,6 +15,7 @@ import {
 } from "../repair.js";
 import { report } from "../rule.js";
 import { IMPORT_RULES } from "./import-rules.js";
+import { PROJECT_RULES } from "./rules.js";
 
 /** An imported file must not be edited, so its warnings are settled by importing again or not at all. */
 export function forImported({ draft }: Project, finding: Finding): Finding[] {
@@ -21,7 +23,15 @@ export function forImported({ draft }: Project, finding: Finding): Finding[] {
   if (file === undefined || !readImportStamp(draft.text(file)))
     return [finding];
   // These are the API's own shortcomings; `audit` still shows them.
-  if (rule === paramClear.id || rule === outputBounded.id) return [];
+  if (
+    [
+      paramClear,
+      outputBounded,
+      descriptionGiven,
+      PROJECT_RULES.toolReference,
+    ].some(({ id }) => id === rule)
+  )
+    return [];
   const again = `Import the operation of ${tool} again`;
   if (rule === safetyDeclared.id)
     return [

@@ -2,6 +2,7 @@ import type { Inventory } from "../../inventory/inventory.js";
 import {
   addressOfLine,
   fileOf,
+  type FoundTool,
   type GuardedTool,
   labelOf,
   type Span,
@@ -17,6 +18,7 @@ import { recordEntriesOf } from "../../typescript/registrations/record-keys.js";
 import {
   isHandedOn,
   missingHandler,
+  parkedUseOf,
 } from "../../typescript/registrations/registered.js";
 import {
   dropEntries,
@@ -31,14 +33,11 @@ import {
   type Repaired,
   repairWith,
 } from "../repair.js";
-import { report } from "../rule.js";
+import { atField, report } from "../rule.js";
 import { PROJECT_RULES } from "./rules.js";
 import { staleImportsOf } from "./stale-imports.js";
 
-export function optOutHint(
-  tool: GuardedTool,
-  key: "register" | "test",
-): string {
+export function optOutHint(tool: FoundTool, key: "register" | "test"): string {
   return `record "tools": { ${quote(labelOf(tool))}: { "${key}": false } } in ${CONFIG_FILE}`;
 }
 
@@ -84,6 +83,14 @@ export function checkRegistration(inventory: Inventory): RepairableFinding[] {
         message: `It is commented out at ${addressOfLine(at)}.`,
         fix: `Restore those lines. To keep it off, ${optOutHint(tool, "register")}.`,
       });
+    const parked = parkedUseOf(uses, tool);
+    if (parked)
+      return report(PROJECT_RULES.toolUnregistered, {
+        ...place,
+        since: 2,
+        message: `It is named at ${addressOfLine(parked)}, but that leads to no model.`,
+        fix: `Register it by hand, or ${optOutHint(tool, "register")}.`,
+      });
     // Only the user knows which of the app's objects make up a context.
     const isMechanical = isNamedExport(inventory, tool) && !tool.takesContext;
     return report(PROJECT_RULES.toolUnregistered, {
@@ -93,6 +100,23 @@ export function checkRegistration(inventory: Inventory): RepairableFinding[] {
       repair: isMechanical ? repairWith(registerMissing, tool) : undefined,
     });
   });
+}
+
+/** Only the repo's tools that source shows nothing can reach. */
+export function checkRepoRegistration({ project, repo }: Inventory): Finding[] {
+  return repo
+    .filter(
+      (tool) =>
+        tool.registered === false &&
+        project.config.tools?.[labelOf(tool)]?.register !== false,
+    )
+    .map((tool) =>
+      report(PROJECT_RULES.toolUnregistered, {
+        ...atField(tool, "name"),
+        message: "No code hands it to a model or a server.",
+        fix: `Register it, delete it, or ${optOutHint(tool, "register")}.`,
+      }),
+    );
 }
 
 /** Registers tools as `add` would. A refusal becomes a note. */

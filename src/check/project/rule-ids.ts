@@ -21,7 +21,7 @@ export function unknownRules(
       return report(PROJECT_RULES.ruleUnknown, {
         file: CONFIG_FILE,
         line: Math.max(at, 0) + 1,
-        message: `There is no rule ${quote(key)} to turn off.`,
+        message: `There is no rule ${quote(key)}.`,
         fix: guess
           ? `Did you mean ${guess}?`
           : "Remove it, or use an id that check or audit prints.",

@@ -65,7 +65,51 @@ export const PROJECT_RULES = {
   ruleUnknown: {
     id: "rule-unknown",
     severity: "warning",
-    reason: "A misspelt id turns nothing off.",
+    reason: "A misspelt id changes nothing.",
+  },
+  heldBack: {
+    id: "rules-held-back",
+    severity: "info",
+    reason: "A project that passed does not start to fail on a later rule.",
+  },
+  sourceUnreadable: {
+    id: "source-unreadable",
+    severity: "error",
+    reason: "What cannot be read may hold any tool, with any fault.",
+    since: 2,
+  },
+  sourceUnknown: {
+    id: "source-unknown",
+    severity: "info",
+    reason: "No rule has judged what only running would show.",
+    isAboutTool: true,
+    since: 2,
+  },
+  notImplemented: {
+    id: "not-implemented",
+    severity: "warning",
+    reason: "The model is offered a tool that can only fail.",
+    isAboutTool: true,
+  },
+  limitValid: {
+    id: "limit-valid",
+    severity: "error",
+    reason: "The runtime refuses such a tool as it loads, and the app with it.",
+    isAboutTool: true,
+    since: 2,
+  },
+  toolReference: {
+    id: "tool-reference",
+    severity: "warning",
+    reason: "The model calls what it is told to, and fails.",
+    isAboutTool: true,
+    since: 2,
+  },
+  tokenBudget: {
+    id: "token-budget",
+    severity: "error",
+    reason: "Every request pays for every definition.",
+    since: 2,
   },
   noStdout: {
     id: "no-stdout",

@@ -54,6 +54,11 @@ export function findRuntime(project: Project): Runtime {
   return { folder, files: [...new Set([...stamped, ...unstamped])] };
 }
 
+/** Whether a project uses our runtime at all. */
+export function hasRuntime({ project, guarded }: Inventory): boolean {
+  return guarded.length > 0 || findRuntime(project).folder !== undefined;
+}
+
 /** The module that lands under a file's name. Of several, the project's packages choose. */
 function runtimeModuleFor(project: Project, path: string): string | undefined {
   const runtimeModules = allRuntimeModules().filter(

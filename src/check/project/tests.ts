@@ -5,13 +5,14 @@ import {
   type GuardedTool,
   isUnknown,
   labelOf,
-  spanOfField,
 } from "../../model/contract.js";
 import { RUN_SYNC } from "../../model/finding.js";
 import { brokenTests } from "../../typescript/registrations/broken-tests.js";
+import { skipsIn } from "../../typescript/testing/skipped.js";
+import { once } from "../../util/collections.js";
 import { quote } from "../../util/text.js";
 import { type RepairableFinding, repairWith } from "../repair.js";
-import { report } from "../rule.js";
+import { atField, report } from "../rule.js";
 import { isNamedExport, optOutHint } from "./registration.js";
 import { writeMissingTests } from "./repair-tests.js";
 import { PROJECT_RULES } from "./rules.js";
@@ -46,20 +47,21 @@ function untested(
   except: ReadonlySet<unknown>,
 ): RepairableFinding[] {
   const { project, guarded: tools } = inventory;
-  const imported = new Set(
-    project.files
-      .withRole("test", "test-support")
-      .flatMap((test) => toolsImportedBy(inventory, test)),
-  );
-  const called = new Set(
-    project.files
-      .withRole("test", "test-support")
-      .flatMap((test) =>
-        [...project.draft.text(test).matchAll(CALL_BY_NAME)].map(
-          ([, name]) => name,
-        ),
-      ),
-  );
+  const byLabel = new Map(tools.map((tool) => [labelOf(tool), tool]));
+  const tested = new Set<GuardedTool>();
+  const skippedIn = new Map<GuardedTool, string>();
+  for (const test of project.files.withRole("test", "test-support")) {
+    const called = [...project.draft.text(test).matchAll(CALL_BY_NAME)].flatMap(
+      ([, name = ""]) => byLabel.get(name) ?? [],
+    );
+    const covered = [...toolsImportedBy(inventory, test), ...called];
+    const skips = once(() => skipsIn(project, test));
+    for (const tool of covered) {
+      if (skips()([labelOf(tool), tool.source.identifier ?? ""]))
+        skippedIn.set(tool, test);
+      else tested.add(tool);
+    }
+  }
   let placer: ((tool: GuardedTool) => TestLocation) | undefined;
   const placeFor = (tool: GuardedTool): TestLocation =>
     (placer ??= testPlaces(
@@ -69,12 +71,19 @@ function untested(
   return tools
     .filter(
       (tool) =>
-        !imported.has(tool) &&
+        !tested.has(tool) &&
         !except.has(tool) &&
-        !called.has(labelOf(tool)) &&
         project.config.tools?.[labelOf(tool)]?.test !== false,
     )
     .map((tool) => {
+      const skipping = skippedIn.get(tool);
+      if (skipping)
+        return report(PROJECT_RULES.testMissing, {
+          ...atField(tool, "name"),
+          since: 2,
+          message: `Its tests in ${skipping} never run.`,
+          fix: `Turn them on again, or ${optOutHint(tool, "test")}.`,
+        });
       // A generated test pins the flags, so it has to know them.
       const isMechanical =
         isNamedExport(inventory, tool) &&
@@ -90,8 +99,7 @@ function untested(
         : { todo: "Write a test that imports it" };
       const first = "todo" in place ? place.todo : RUN_SYNC;
       return report(PROJECT_RULES.testMissing, {
-        ...spanOfField(tool.source, "name"),
-        tool: tool.name,
+        ...atField(tool, "name"),
         message: "It has no test.",
         fix: `${first}, or ${optOutHint(tool, "test")}.`,
         repair:

@@ -4,7 +4,7 @@ import type { AuditOutcome } from "../../commands/audit/audit.js";
 import { type Finding, SEVERITIES } from "../../model/finding.js";
 import { padded } from "../../util/table.js";
 import { counted, inert } from "../../util/text.js";
-import { findingLines } from "./findings.js";
+import { byRule, ruleLines } from "./findings.js";
 import { paint } from "./print.js";
 import { wrapped } from "./wrap.js";
 
@@ -19,7 +19,9 @@ export function reportLines(
   { all }: { all: boolean },
 ): string[] {
   const { findings, tools } = outcome;
-  const lines = all ? findingLines(findings) : abridged(findings);
+  const lines = all
+    ? byRule(findings).flatMap((group) => ruleLines(group))
+    : abridged(findings);
   const isCut =
     !all &&
     (tools.length > MAX_ROWS ||
@@ -100,9 +102,8 @@ function safetyOf({ isReadOnly, isDestructive }: ListedTool): string {
 /** The first findings of each rule. Notes are only counted. */
 function abridged(findings: readonly Finding[]): string[] {
   return SEVERITIES.flatMap((severity) => {
-    const some = findings.filter((each) => each.severity === severity);
-    const groups = [...new Set(some.map(({ rule }) => rule))].map((rule) =>
-      some.filter((each) => each.rule === rule),
+    const groups = byRule(
+      findings.filter((each) => each.severity === severity),
     );
     if (severity === "info") {
       const counts = groups.map(
@@ -113,11 +114,6 @@ function abridged(findings: readonly Finding[]): string[] {
         : [];
     }
     const share = Math.max(1, Math.floor(MAX_SHOWN[severity] / groups.length));
-    return groups.flatMap((group) => {
-      const [heading = "", ...lines] = findingLines(group.slice(0, share));
-      const more =
-        group.length > share ? `  (${share} of ${group.length} shown)` : "";
-      return [heading + more, ...lines];
-    });
+    return groups.flatMap((group) => ruleLines(group, share));
   });
 }

@@ -1,5 +1,6 @@
 import type { Option } from "commander";
 import type { Finding, FindingsResult, Severity } from "../../model/finding.js";
+import { append } from "../../util/collections.js";
 import { EXIT, invalid } from "../../util/errors.js";
 import { counted, inert } from "../../util/text.js";
 import { choice } from "../flags.js";
@@ -10,13 +11,11 @@ import { wrapped } from "./wrap.js";
 export interface FindingsFlags {
   json?: boolean | undefined;
   format?: string | undefined;
+  all?: boolean | undefined;
 }
 
-export function formatOption(): Option {
-  return choice("--format <name>", "text, or github for annotations", [
-    "text",
-    "github",
-  ]);
+export function formatOption(...names: string[]): Option {
+  return choice("--format <name>", `One of: ${names.join(", ")}`, names);
 }
 
 /** Call it before the work, so that a slip in the flags costs no time. */
@@ -36,19 +35,28 @@ export interface Subject {
   root?: string | undefined;
 }
 
-/** Prints a result in the form asked for, and sets the exit code. */
+// A repo with many tools has hundreds of notes, most of them alike.
+const NOTES_PER_RULE = 3;
+
+/** Prints a result in the form asked for, and sets the exit code. Without `all`, only a rule's first notes are shown. */
 export function printFindings(
   { ok, findings }: FindingsResult,
-  { json, format }: FindingsFlags,
+  { json, format, all }: FindingsFlags,
   { label, root }: Subject,
 ): void {
   process.exitCode = ok ? 0 : EXIT.refused;
   if (json) return printJson({ ok, findings });
+  const mostOf = ([first]: Finding[]): number =>
+    all || first?.severity !== "info" ? Infinity : NOTES_PER_RULE;
+  const groups = byRule(findings);
+  const isCut = groups.some((group) => group.length > mostOf(group));
   printLines([
-    ...(format === "github"
-      ? findings.map((finding) => annotation(finding, root))
-      : findingLines(findings).flatMap((line) => wrapped(line))),
-    `${label}: ${tally(findings)}.`,
+    ...groups.flatMap((group) =>
+      format === "github"
+        ? group.slice(0, mostOf(group)).map((each) => annotation(each, root))
+        : ruleLines(group, mostOf(group)).flatMap((line) => wrapped(line)),
+    ),
+    `${label}: ${tally(findings)}.${isCut ? " check --all shows every note." : ""}`,
   ]);
 }
 
@@ -66,26 +74,32 @@ function tally(findings: readonly Finding[]): string {
   return counts.join(", ") || "no problems";
 }
 
-/** Sorted findings under their rules. A fix that a run of them shares is said once. */
-export function findingLines(findings: readonly Finding[]): string[] {
-  const isSameRule = (a: Finding, b: Finding | undefined): boolean =>
-    a.rule === b?.rule && a.severity === b.severity;
-  return findings.flatMap((finding, index) => {
+/** Sorted findings, in runs of one rule and severity. */
+export function byRule(findings: readonly Finding[]): Finding[][] {
+  const groups = new Map<string, Finding[]>();
+  for (const each of findings)
+    append(groups, `${each.severity} ${each.rule}`, each);
+  return [...groups.values()];
+}
+
+/** The first findings of a run, under their rule. A fix that several share is said once. */
+export function ruleLines(
+  group: readonly Finding[],
+  most = Infinity,
+): string[] {
+  const shown = group.slice(0, most);
+  const more =
+    group.length > most ? `  (${most} of ${group.length} shown)` : "";
+  const lines = shown.flatMap((finding, index) => {
     const { severity, rule, file, line, tool, message, fix } = finding;
-    const next = findings[index + 1];
-    const isLast = !isSameRule(finding, next);
+    const { colour, noun } = LOOKS[severity];
     const place = file && (line === undefined ? file : `${file}:${line}`);
     return [
-      ...(isSameRule(finding, findings[index - 1])
-        ? []
-        : [
-            `${paint(LOOKS[severity].colour, LOOKS[severity].noun)}  ${paint("bold", rule)}`,
-          ]),
+      index === 0 && `${paint(colour, noun)}  ${paint("bold", rule)}${more}`,
       `  ${inert([place, tool, message].filter(Boolean).join("  "))}`,
-      ...(isLast || next?.fix !== fix
-        ? [`    ${paint("dim", "fix:")} ${inert(fix)}`]
-        : []),
-      ...(isLast ? [""] : []),
+      shown[index + 1]?.fix !== fix &&
+        `    ${paint("dim", "fix:")} ${inert(fix)}`,
     ];
   });
+  return [...lines.filter((line) => line !== false), ""];
 }

@@ -3,7 +3,9 @@ import { definitionRules } from "../../check/contract/listed/index.js";
 import type { ListedTool } from "../../check/contract/listed/listed-tool.js";
 import type { Listing } from "../../check/contract/listed/listing.js";
 import { toolLoads } from "../../check/contract/listed/loading.js";
+import { overStrictLimits } from "../../check/contract/listed/providers.js";
 import { sharedRules } from "../../check/contract/listed/stricter.js";
+import { asConfigured } from "../../check/policy.js";
 import { explainIgnores, silence } from "../../check/silence.js";
 import { applyRules } from "../../check/tool-rule.js";
 import { Draft } from "../../files/draft.js";
@@ -33,7 +35,7 @@ export interface AuditOptions {
 
 export interface AuditOutcome extends FindingsResult {
   tools: ListedTool[];
-  isPartial: boolean;
+  notes: string[];
   root: string;
 }
 
@@ -45,7 +47,7 @@ export async function audit(
   const draft = new Draft(root);
   const config = readConfig(draft);
   const listing = await list(options, cwd, signal);
-  const { tools, serverName, isPartial = false } = listing;
+  const { tools, serverName, notes = [] } = listing;
   const audience = {
     targets: options.targets ?? config.targets ?? [],
     serverName,
@@ -60,12 +62,15 @@ export async function audit(
       ...listing.findings,
       ...applyRules(rules, tools, { advice: true }),
       ...overBudget(tools, audience),
+      ...overStrictLimits(tools, audience),
       ...(isEmpty ? [emptyList()] : []),
     ],
     { rules, configured: config.rules, read },
   );
-  const findings = explainIgnores(unsilenced, read);
-  return { ...toFindingsResult(findings, options), tools, isPartial, root };
+  const findings = explainIgnores(unsilenced, read).map(
+    (each) => asConfigured(each, config.rules) ?? each,
+  );
+  return { ...toFindingsResult(findings, options), tools, notes, root };
 }
 
 // Each subject has a heavy library of its own.

@@ -23,6 +23,9 @@ export async function listFile(source: string, cwd: string): Promise<Listing> {
       toListedTool(entry, `Tool ${index + 1} in ${label}`),
     ),
     findings: [],
-    isPartial: isRecord(page) && Boolean(page.nextCursor),
+    notes:
+      isRecord(page) && (page.nextCursor ?? null) !== null
+        ? ["This is one page of a longer list: it has a nextCursor."]
+        : [],
   };
 }

@@ -15,7 +15,7 @@ import { applyRules } from "../../check/tool-rule.js";
 import { MCP } from "../../frameworks/mcp.js";
 import type { Finding } from "../../model/finding.js";
 import { type LoadedTool, withTools } from "../../runner/load.js";
-import { openTools } from "../../runner/open.js";
+import { leftOutNotes, openTools } from "../../runner/open.js";
 import { invalid, messageOf } from "../../util/errors.js";
 import { quote } from "../../util/text.js";
 
@@ -38,6 +38,7 @@ export function listProject(
       const sources = files.flatMap(({ definitions }) => definitions);
       return {
         tools,
+        notes: leftOutNotes(project),
         findings: [
           ...loaded.failures.map(({ name, cause, ...rest }) =>
             report(toolLoads, { ...rest, tool: name, message: cause }),

@@ -6,6 +6,7 @@ import { graphOf } from "../modules/graph.js";
 import { referencesOf } from "../modules/references.js";
 import { entryStems } from "../modules/resolve.js";
 import { sourcesOf } from "../modules/sources.js";
+import { isDropped } from "../syntax/dropped.js";
 import { isFunction, isInvocation, isWithin } from "../syntax/nodes.js";
 import { evaluatorOf } from "../values/evaluator.js";
 import { matchOf } from "./patterns.js";
@@ -44,6 +45,7 @@ export function isUnused(project: Project, node: Node): boolean {
           loadsByPath(project)));
     if (references.exportersOf(declaration).some(mayBeEntry)) return false;
     for (const { node: use } of references.to(declaration)) {
+      if (isDropped(use)) continue;
       const holder = topDeclarationOf(use);
       if (!holder || !isInert(project, use, holder)) return false;
       reached.add(holder);
@@ -79,7 +81,7 @@ function isInert(project: Project, node: Node, holder: Node): boolean {
     });
 }
 
-function entriesOfPackage(project: Project): Set<string | undefined> {
+export function entriesOfPackage(project: Project): Set<string | undefined> {
   const sources = sourcesOf(project);
   return sources.untilChanged(entriesOfPackage, () => {
     const { manifest } = project.packages;

@@ -18,11 +18,14 @@ export function callsIn(
   path: string,
   name: RegExp,
 ): FoundCall[] {
-  if (!name.test(project.draft.text(path))) return [];
-  return descendantsOf(
-    sourcesOf(project).getValid(path),
-    SyntaxKind.CallExpression,
-  ).flatMap((call) => {
+  return name.test(project.draft.text(path))
+    ? callsWithin(sourcesOf(project).getValid(path), name)
+    : [];
+}
+
+export function callsWithin(node: Node, name: RegExp): FoundCall[] {
+  if (!name.test(node.getText())) return [];
+  return descendantsOf(node, SyntaxKind.CallExpression).flatMap((call) => {
     const callee = call.getExpression().getText();
     const runsOnLoad = Node.isSourceFile(call.getParent()?.getParent());
     return name.exec(callee)?.[0] === callee

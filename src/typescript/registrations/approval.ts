@@ -2,25 +2,30 @@ import { type CallExpression, Node, SyntaxKind } from "ts-morph";
 import type { Framework } from "../../frameworks/framework.js";
 import { FRAMEWORKS } from "../../frameworks/index.js";
 import { type Approval, APPROVALS } from "../../model/choices.js";
-import type { Span } from "../../model/contract.js";
+import { isInSpan, type Span } from "../../model/contract.js";
 import type { Project } from "../../project/project.js";
 import { sourcesOf } from "../modules/sources.js";
+import { isLog } from "../syntax/dropped.js";
 import {
   descendantsOf,
   isWithin,
   keyOf,
   lastName,
+  returnsOf,
   valueOf,
 } from "../syntax/nodes.js";
 import { spanOf } from "../syntax/span.js";
-import { evaluatorOf } from "../values/evaluator.js";
+import { type Evaluator, evaluatorOf } from "../values/evaluator.js";
 import {
   constantOf,
   GAP,
   itemsOf,
+  lastCallOf,
   optionsOf,
   textIn,
   UNDEFINED,
+  UNKNOWN,
+  type Value,
 } from "../values/value.js";
 
 /** What an entry of a tool says of approval. */
@@ -29,6 +34,8 @@ export interface EntryApproval {
   framework: Framework;
   /** `approve` where the entry brings its own function. Nothing where source does not show it. */
   approval: Approval | "approve" | undefined;
+  /** Where that function is, if it says yes to every call. */
+  alwaysYes: Span | undefined;
 }
 
 /** Of the calls to our adapters among these uses of a tool. */
@@ -56,8 +63,63 @@ export function approvalsAt(
         : given === UNDEFINED
           ? "ask"
           : APPROVALS.find((each) => each === constantOf(given));
-    return { at: spanOf(call), framework, approval };
+    const approve = evaluator.member(options, "approve");
+    return {
+      at: spanOf(call),
+      framework,
+      approval,
+      alwaysYes: alwaysYesOf(evaluator, approve),
+    };
   });
+}
+
+/** Each `approve` option of these files that says yes to every call, and the function that it holds. */
+export function alwaysYesIn(
+  project: Project,
+  paths: readonly string[],
+): { at: Span; alwaysYes: Span }[] {
+  const evaluator = evaluatorOf(project);
+  return paths
+    .filter((path) => /\bapprove\b/.test(project.draft.text(path)))
+    .flatMap((path) =>
+      descendantsOf(
+        sourcesOf(project).get(path),
+        SyntaxKind.ObjectLiteralExpression,
+      ),
+    )
+    .flatMap((object) => {
+      const member = object
+        .getProperties()
+        .find((each) => keyOf(each) === "approve");
+      if (!member) return [];
+      evaluator.refill();
+      const alwaysYes = alwaysYesOf(
+        evaluator,
+        evaluator.member(evaluator.evaluate(object), "approve"),
+      );
+      return alwaysYes ? { at: spanOf(member), alwaysYes } : [];
+    });
+}
+
+/** The place of a function that gives `true` whatever it is asked, and has no way to refuse. */
+function alwaysYesOf(evaluator: Evaluator, approve: Value): Span | undefined {
+  if (approve.kind !== "function") return undefined;
+  const body = approve.node.getBody();
+  const steps = Node.isBlock(body) ? body.getStatements() : [];
+  const [result, ...others] = returnsOf(approve.node);
+  // What it does first may throw to refuse, unless it only logs.
+  const mayRefuse = steps.some(
+    (each) =>
+      !Node.isReturnStatement(each) &&
+      !isLog(each.asKind(SyntaxKind.ExpressionStatement)?.getExpression()),
+  );
+  const answer = evaluator.evaluate(result, approve.scope);
+  const call = lastCallOf(answer);
+  const isYes =
+    !mayRefuse &&
+    others.length === 0 &&
+    constantOf(call?.name === "resolve" ? call.args[0]?.() : answer) === true;
+  return isYes ? spanOf(approve.node) : undefined;
 }
 
 function adapterOf(call: CallExpression): Framework | undefined {
@@ -65,7 +127,8 @@ function adapterOf(call: CallExpression): Framework | undefined {
   return Object.values(FRAMEWORKS).find(
     ({ wrapper, server }) =>
       name !== undefined &&
-      (name === wrapper || name === server?.lowLevel.caller),
+      (name === (wrapper ?? "createRegistry") ||
+        name === server?.lowLevel.caller),
   );
 }
 
@@ -74,6 +137,7 @@ export function preApprovalOf(
   project: Project,
   { preApproval }: Framework,
   tool: string,
+  entry?: Span,
 ): { at: Span; rule: string } | undefined {
   if (!preApproval) return undefined;
   const { listKey, modeKey, bypass } = preApproval;
@@ -86,7 +150,7 @@ export function preApprovalOf(
   for (const member of members) {
     evaluator.refill();
     const value = evaluator.evaluate(valueOf(member));
-    const servers = serversBeside(project, member);
+    const servers = serversBeside(project, member, entry);
     const rule = (keyOf(member) === listKey ? itemsOf(value).items : [value])
       .flatMap(optionsOf)
       .map((each) => textIn(each)?.value ?? "")
@@ -101,7 +165,11 @@ export function preApprovalOf(
 }
 
 /** The keys under which the same options mount the tool's server; nothing if source does not show them. */
-function serversBeside(project: Project, member: Node): string[] | undefined {
+function serversBeside(
+  project: Project,
+  member: Node,
+  entry: Span | undefined,
+): string[] | undefined {
   const evaluator = evaluatorOf(project);
   const mounted = evaluator.member(
     evaluator.evaluate(member.getParent()),
@@ -111,7 +179,17 @@ function serversBeside(project: Project, member: Node): string[] | undefined {
   return [...mounted.members].flatMap(([key, { get }]) => {
     const server = get();
     // A plain object describes another process.
-    return server.kind === "object" ? [] : [key];
+    if (server.kind === "object") return [];
+    const { items, isPartial } = itemsOf(
+      evaluator.member(lastCallOf(server)?.args[0]?.() ?? UNKNOWN, "tools"),
+    );
+    if (isPartial || !entry) return [key];
+    const mayHold = (item: Value): boolean => {
+      const call = lastCallOf(item);
+      const at = call && spanOf(call.node);
+      return !at || isInSpan(entry, at) || !/^to(ol|[A-Z]\w+)$/.test(call.name);
+    };
+    return items.some(mayHold) ? [key] : [];
   });
 }
 

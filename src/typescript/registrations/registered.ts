@@ -1,6 +1,6 @@
 import { Node, SyntaxKind } from "ts-morph";
 import { SERVERS } from "../../frameworks/index.js";
-import { type GuardedTool, isInSpan } from "../../model/contract.js";
+import { type GuardedTool, isInSpan, type Span } from "../../model/contract.js";
 import { isUnused } from "../definitions/unused.js";
 import { entryAround } from "../edit/remove-entry.js";
 import type { Reference } from "../modules/references.js";
@@ -10,11 +10,23 @@ import { spanOf } from "../syntax/span.js";
 import { namedFunctionAround } from "../values/callers.js";
 import { evaluatorOf } from "../values/evaluator.js";
 import { runsOf } from "../values/runs.js";
+import { isDeadEnd } from "./dead-ends.js";
 import type { ToolUses } from "./uses.js";
 
 /** Whether any code hands a tool on, here or anywhere else. */
 export function isHandedOn(uses: ToolUses, tool: GuardedTool): boolean {
-  return uses.of(tool).some((use) => handsOn(uses, use));
+  return uses
+    .of(tool)
+    .some((use) => handsOn(uses, use) && !isDeadEnd(uses.project, use.node));
+}
+
+/** For a tool that is not handed on: where code takes it all the same, to no end. */
+export function parkedUseOf(
+  uses: ToolUses,
+  tool: GuardedTool,
+): Span | undefined {
+  const use = uses.of(tool).find((each) => handsOn(uses, each));
+  return use && spanOf(use.node);
 }
 
 function handsOn(uses: ToolUses, { node, isWholesale }: Reference): boolean {

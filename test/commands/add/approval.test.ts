@@ -303,9 +303,7 @@ export const options = { mcpServers: { shop, git: { command: "git-mcp" } }, ${op
       'allowedTools: ["mcp__shop__*"]',
     );
     project.configure({ ruleset: undefined });
-    expect(await trusted()).toMatchObject([
-      { severity: "info", fix: expect.stringContaining('"ruleset": 2') },
-    ]);
+    expect(await trusted()).toMatchObject([{ severity: "info" }]);
     project.edit(
       "src/agent.ts",
       "TicketTool)",

@@ -2,28 +2,26 @@ import { words } from "../../../model/name.js";
 import { subschemasOf } from "../../../model/schema-nodes.js";
 import { quote } from "../../../util/text.js";
 import type { Hit, ToolRule } from "../../tool-rule.js";
+import { EXAMPLES_VALID, misfitHits } from "../examples.js";
+import { DESCRIBE_IT, descriptionGiven } from "../text.js";
 import type { ListedTool } from "./listed-tool.js";
 
 const FILLER = new Set(["a", "an", "the", "of", "for", "in", "tool"]);
-const PLACEHOLDER = /^\W*(TODO|TBD|FIXME)\s*(:|\W*$)/i;
 
 export const descriptionUseful: ToolRule<ListedTool> = {
-  id: "description-useful",
-  severity: "warning",
-  reason: "A model picks a tool by its description.",
-  isAboutTool: true,
+  ...descriptionGiven,
   inspect(all) {
     const firsts = new Map(
       all.toReversed().map((tool) => [tool.description, tool]),
     );
+    const inspectGiven = descriptionGiven.inspect(all);
     return (tool): Hit[] => {
       const at = "description";
-      const fix = "Say what it does, when to use it, and what it returns.";
+      const fix = DESCRIBE_IT;
       const text = tool.description?.trim() ?? "";
       const duplicate = firsts.get(tool.description) ?? tool;
       const problem =
-        (text === "" && "It has no description.") ||
-        (PLACEHOLDER.test(text) && "Its description is a placeholder.") ||
+        inspectGiven(tool)[0]?.message ||
         (restates(text, tool.name) &&
           "Its description only restates its name.") ||
         (duplicate !== tool &&
@@ -97,10 +95,7 @@ export const outputDeclared: ToolRule<ListedTool> = {
 };
 
 export const examplesValid: ToolRule<ListedTool> = {
-  id: "examples-valid",
-  severity: "error",
-  reason: "A wrong example teaches wrong calls, and Anthropic refuses it.",
-  isAboutTool: true,
+  ...EXAMPLES_VALID,
   inspect:
     () =>
     ({ facts, inputSchema }): Hit[] => {
@@ -118,16 +113,6 @@ export const examplesValid: ToolRule<ListedTool> = {
           },
         ];
       }
-      return facts.exampleProblems.flatMap((problem, index) =>
-        problem === null
-          ? []
-          : [
-              {
-                at: "examples",
-                message: `Example ${index + 1} does not fit the schema: ${problem}`,
-                fix: "Correct the example's input.",
-              },
-            ],
-      );
+      return misfitHits(facts.exampleProblems);
     },
 };

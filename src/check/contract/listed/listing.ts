@@ -10,8 +10,8 @@ export interface Listing {
   /** What went wrong while the tools were being listed. */
   findings: Finding[];
   serverName?: string | undefined;
-  /** It is one page of a longer list. */
-  isPartial?: boolean;
+  /** What the list leaves out. */
+  notes?: string[];
 }
 
 // Far beyond any real schema, and well short of what overflows the stack.
