@@ -3,6 +3,9 @@ import type { Schema } from "./schema-nodes.js";
 /** A part of a contract, such as `description` or `inputSchema.properties.city.enum`. */
 export type FieldPath = string;
 
+/** Stands as a keyword for the checks of a value that JSON Schema cannot say, such as a refinement. */
+export const CHECKS = "checks";
+
 /** What a model and its client see of a tool, as its source or a `tools/list` shows it. */
 export interface Contract {
   name?: string | undefined;
@@ -35,6 +38,8 @@ export interface ToolSource {
   fields: Record<FieldPath, Span>;
   /** The zod call that each parameter starts from, such as `coerce.boolean`. */
   builders: Record<FieldPath, string>;
+  /** The zod calls behind an unknown keyword, and behind a schema's `CHECKS`. */
+  calls?: Record<FieldPath, Span[]>;
   /** The variable or class that holds it, or `default`. */
   identifier: string | undefined;
 }

@@ -50,7 +50,7 @@ export function toContract(
   }
   for (const field of ["inputSchema", "outputSchema"] as const) {
     read(field, (value) => {
-      const { schema, unknown, nodes, builders } = readSchema(
+      const { schema, unknown, nodes, builders, calls } = readSchema(
         evaluator,
         value,
         field,
@@ -59,6 +59,8 @@ export function toContract(
       contract.unknown.push(...unknown);
       for (const [path, node] of nodes) source.fields[path] = spanOf(node);
       for (const [path, builder] of builders) source.builders[path] = builder;
+      for (const [path, each] of calls)
+        (source.calls ??= {})[path] = each.map(spanOf);
       return true;
     });
   }

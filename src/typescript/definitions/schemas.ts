@@ -14,7 +14,9 @@ import {
   lastCallOf,
   membersOfValue,
   type ObjectValue,
+  type Opaque,
   presentIn,
+  RUNTIME_MODULE,
   UNKNOWN,
   type Value,
 } from "../values/value.js";
@@ -36,6 +38,7 @@ export interface SchemaReading {
   unknown: FieldPath[];
   nodes: Map<FieldPath, Node>;
   builders: Map<FieldPath, string>;
+  calls: Map<FieldPath, Node[]>;
 }
 
 // Schemas can refer to themselves, and shared ones can multiply.
@@ -74,13 +77,16 @@ export function readSchema(
     unknown: [],
     nodes: new Map(),
     builders: new Map(),
+    calls: new Map(),
   };
   for (const { schema, pointer } of subschemasOf(read)) {
-    const { node, unknown = [], builder } = notesOf(schema);
+    const { node, unknown = [], builder, calls = {} } = notesOf(schema);
     const path = joinPath(field, pointer);
     reading.unknown.push(...unknown.map((keyword) => joinPath(path, keyword)));
     if (node && pointer) reading.nodes.set(path, node);
     if (builder) reading.builders.set(path, builder);
+    for (const [keyword, nodes] of Object.entries(calls))
+      reading.calls.set(joinPath(path, keyword), nodes);
   }
   return reading;
 }
@@ -143,7 +149,9 @@ function readAny(
         : undefined;
     return wrapped
       ? readAny(wrapped, context, isRoot)
-      : (readTypeBox(value, context) ?? readZod(value, context));
+      : (readPage(value, context) ??
+          readTypeBox(value, context) ??
+          readZod(value, context));
   }
   if (value.kind !== "object") return UNKNOWN_SCHEMA;
   if (!isRoot || isJsonSchema(value)) return readJsonSchema(value, context);
@@ -153,6 +161,22 @@ function readAny(
     [...value.members.values()].every(({ get }) => get().kind === "object");
   // Bare JSON Schema properties do not say which of them are required.
   return isBare ? withKeyword(shape, "required", undefined) : shape;
+}
+
+/** A page of our runtime's. Only its items are the user's. */
+function readPage(
+  { module, steps }: Opaque,
+  { read }: SchemaContext,
+): ReadSchema | undefined {
+  const [call] = steps;
+  const isPage =
+    module === RUNTIME_MODULE &&
+    steps.length === 1 &&
+    typeof call === "object" &&
+    /^\w+PageSchema\b/.test(call.node.getText());
+  if (!isPage) return undefined;
+  const items = { type: "array", items: read(call.args[0]?.()) };
+  return withUnknown({ type: "object", properties: { items } }, "properties");
 }
 
 const HOLDS_ONE = /^(items|additionalProperties|not)$/;

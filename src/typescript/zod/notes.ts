@@ -12,6 +12,8 @@ export interface Notes {
   /** The zod call that it starts from, such as `coerce.boolean`. */
   builder?: string;
   isOptional?: boolean;
+  /** The calls behind each unknown keyword. Under `CHECKS`, those that may refuse a value and have no keyword. */
+  calls?: Record<string, Node[]>;
 }
 
 // A symbol, so that it survives a spread and is no keyword.
@@ -28,6 +30,17 @@ export function noted(schema: ReadSchema, notes: Notes): ReadSchema {
 export function withUnknown(schema: ReadSchema, keyword: string): ReadSchema {
   return noted(schema, {
     unknown: [...new Set([...(notesOf(schema).unknown ?? []), keyword])],
+  });
+}
+
+export function withCall(
+  schema: ReadSchema,
+  keyword: string,
+  call: Node,
+): ReadSchema {
+  const { calls } = notesOf(schema);
+  return noted(schema, {
+    calls: { ...calls, [keyword]: [...(calls?.[keyword] ?? []), call] },
   });
 }
 

@@ -1,4 +1,5 @@
 import type { Node } from "ts-morph";
+import { CHECKS } from "../../model/contract.js";
 import {
   constantOf,
   itemsOf,
@@ -17,6 +18,7 @@ import {
   notesOf,
   type ReadSchema,
   UNKNOWN_SCHEMA,
+  withCall,
   withKeyword,
   withUnknown,
 } from "./notes.js";
@@ -60,7 +62,9 @@ export function readZod(value: Opaque, context: SchemaContext): ReadSchema {
   const shape = shapeOf(value);
   const takesAbsence =
     /^(any|unknown)$/.test(builder.name) && context.isZod3(value.module ?? "");
-  const base = shape ? readShape(shape, context) : built(builder, context);
+  const base = shape
+    ? readShape(shape, context)
+    : traced(built(builder, context), {}, builder);
   const first = noted(base, {
     builder: notesOf(base).builder ?? builder.name,
     node: builder.node,
@@ -70,11 +74,28 @@ export function readZod(value: Opaque, context: SchemaContext): ReadSchema {
     .slice(1)
     .filter(({ name }) => !(shape && name === "and"))
     .reduce(
-      (schema, call) => refined(schema, call, context),
+      (schema, call) => traced(refined(schema, call, context), schema, call),
       builder.name === "strictObject"
         ? { ...first, additionalProperties: false }
         : first,
     );
+}
+
+// These take less than their JSON Schema says.
+const STRICTER =
+  /^(stringbool|cuid2?|ulid|nanoid|base64(url)?|jwt|emoji|hex|hostname|e164|uuidv\d|templateLiteral|httpUrl|date|bigint|int32|preprocess)$/;
+
+/** Notes a call as the source of what it leaves unknown. */
+function traced(
+  schema: ReadSchema,
+  before: ReadSchema,
+  { name, node }: ZodCall,
+): ReadSchema {
+  const known = ["", ...(notesOf(before).unknown ?? [])];
+  return [
+    ...(notesOf(schema).unknown ?? []).filter((each) => !known.includes(each)),
+    ...(STRICTER.test(name) ? [CHECKS] : []),
+  ].reduce((each, keyword) => withCall(each, keyword, node), schema);
 }
 
 /** An object of zod schemas, as `z.object` and the MCP SDK take it. */
@@ -243,6 +264,9 @@ const SHORTHANDS = new Map<string, [method: string, bound: number]>([
   ["nonempty", ["min", 1]],
 ]);
 
+const REFUSES_NOTHING =
+  /^(pick|omit|partial|required|safeExtend|brand|readonly|trim|to(Lower|Upper)Case)$/;
+
 function refined(
   schema: ReadSchema,
   call: ZodCall,
@@ -295,14 +319,22 @@ function refined(
       return schema.type === "number" ? { ...schema, type: "integer" } : schema;
     case "regex": {
       const pattern = constantOf(given());
+      // The keyword holds one pattern, and no flags.
+      if ("pattern" in schema) return withCall(schema, CHECKS, call.node);
       return withKeyword(
-        schema,
+        pattern instanceof RegExp && pattern.flags
+          ? withCall(schema, CHECKS, call.node)
+          : schema,
         "pattern",
         pattern instanceof RegExp ? literalValue(pattern.source) : undefined,
       );
     }
     case "strict":
       return { ...schema, additionalProperties: false };
+    case "passthrough":
+    case "loose":
+    case "strip":
+      return { ...schema, additionalProperties: undefined };
     case "catchall":
       return { ...schema, additionalProperties: context.read(given()) };
     case "array":
@@ -321,11 +353,13 @@ function refined(
     }
     default:
       // Other methods check or convert a value, and keep its shape. These give another schema.
-      return /^(and|apply|keyof|unwrap|exclude|extract|deepPartial)$|\./.test(
-        name,
+      if (
+        /^(and|apply|keyof|unwrap|exclude|extract|deepPartial)$|\./.test(name)
       )
-        ? UNKNOWN_SCHEMA
-        : schema;
+        return UNKNOWN_SCHEMA;
+      return REFUSES_NOTHING.test(name)
+        ? schema
+        : withCall(schema, CHECKS, call.node);
   }
 }
 
