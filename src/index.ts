@@ -1,5 +1,6 @@
 import { toWriteResult, type WriteResult } from "./commands/result.js";
 import type { AddOptions } from "./importers/flags/options.js";
+import type { DiffFinding, DiffOptions, DiffResult } from "./model/change.js";
 import type { CheckOptions, Finding, FindingsResult } from "./model/finding.js";
 import type { RepoToolEntry, Skipped, ToolEntry } from "./model/summary.js";
 import { type FailureResult, UserError } from "./util/errors.js";
@@ -8,6 +9,9 @@ export { type InferredSafety, inferSafety } from "./model/safety.js";
 export type {
   AddOptions,
   CheckOptions,
+  DiffFinding,
+  DiffOptions,
+  DiffResult,
   FailureResult,
   Finding,
   RepoToolEntry,
@@ -61,6 +65,25 @@ export function check(
     const command = await import("./commands/check.js");
     const { ok, findings } = await command.check(options);
     return { ok, findings };
+  });
+}
+
+/**
+ * Compares the working tree's tools with those at a git ref, as
+ * `create-agent-tool diff --json` does. It checks nothing out, and runs none of
+ * the project's code.
+ *
+ * @example
+ * const result = await diff({ ref: "v1.2.0", failOn: ["breaking"] });
+ * if ("findings" in result) console.table(result.findings);
+ */
+export function diff(
+  options: DiffOptions = {},
+): Promise<DiffResult | FailureResult> {
+  return orFailure(async () => {
+    const command = await import("./commands/diff.js");
+    const { ok, findings, tokens } = command.diff(options);
+    return { ok, findings, tokens };
   });
 }
 

@@ -9,4 +9,4 @@ const library = new ChunkLoader(import.meta.dirname).load(
   ENTRY_CHUNK,
 ) as typeof Library;
 
-export const { addTool, check, inferSafety } = library;
+export const { addTool, check, diff, inferSafety } = library;

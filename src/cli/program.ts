@@ -3,6 +3,7 @@ import { ownVersion } from "../util/assets.js";
 import { addCommand, EXAMPLES } from "./add.js";
 import { auditCommand } from "./audit.js";
 import { checkCommand } from "./check.js";
+import { diffCommand } from "./diff.js";
 import { importCommand } from "./import.js";
 import { initCommand } from "./init.js";
 import { listCommand } from "./list.js";
@@ -28,6 +29,7 @@ export function createProgram(): Command {
     add,
     initCommand(),
     checkCommand(),
+    diffCommand(),
     syncCommand(),
     listCommand(),
     removeCommand(),

@@ -17,6 +17,7 @@ const FLAGS = {
   import: `operation tag all service external-refs yes dry-run force install ${SAFETY} ${PLACEMENT}`,
   init: "ci skill templates catalog framework dir dry-run force yes",
   check: "strict format",
+  diff: "fail-on accept format",
   sync: "dry-run force yes",
   list: "",
   remove: "dry-run force yes",
@@ -53,7 +54,7 @@ it("exports these, and nothing else", async () => {
     'console.log(Object.keys(await import("create-agent-tool")).join(" "))';
   expect(
     (await node(["--input-type=module", "-e", script], { cwd: REPO })).stdout,
-  ).toBe("addTool check inferSafety\n");
+  ).toBe("addTool check diff inferSafety\n");
 });
 
 describe.each(readdirSync(join(REPO, "test/contract/frozen")))(

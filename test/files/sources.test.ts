@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -7,27 +6,9 @@ import { Draft } from "../../src/files/draft.js";
 import { atRevision } from "../../src/files/revision.js";
 import { inventoryOf } from "../../src/inventory/inventory.js";
 import { openProject } from "../../src/project/project.js";
+import { committed, git } from "../support/diff.js";
 import { makeRepo, namesOf, serverWith } from "../support/list.js";
 import { makeFolder } from "../support/project.js";
-
-const SETTINGS = [
-  "user.name=Test",
-  "user.email=test@example.com",
-  "commit.gpgSign=false",
-  "core.excludesFile=",
-];
-const git = ({ root }, ...args) =>
-  execFileSync("git", [...SETTINGS.flatMap((each) => ["-c", each]), ...args], {
-    cwd: root,
-    encoding: "utf8",
-  });
-
-function committed(repo) {
-  git(repo, "init", "-q");
-  git(repo, "add", "-A");
-  git(repo, "commit", "-qm", "Start");
-  return repo;
-}
 
 const open = ({ root }, source) =>
   openProject({ cwd: root, root }, new Draft(root, source));

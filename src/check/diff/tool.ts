@@ -1,0 +1,146 @@
+import type { Change, ToolSnapshot } from "../../model/change.js";
+import { quote } from "../../util/text.js";
+import { comparePower, ofNewTool } from "./power.js";
+import { compareSchemas } from "./schema/compare.js";
+import {
+  type Difference,
+  doubtsIn,
+  shown,
+  UNSHOWN,
+  withHashes,
+} from "./schema/difference.js";
+
+const TEXTS = ["description", "title", "prompt"] as const;
+
+/** All that differs between two revisions of one tool. */
+export function compareTool(a: ToolSnapshot, b: ToolSnapshot): Change[] {
+  return [
+    ...ofRegistration(a, b),
+    ...comparePower(a, b),
+    ...ofSchema("inputSchema", a, b),
+    ...ofSchema("outputSchema", a, b),
+    ...ofFields(a, b),
+  ];
+}
+
+function ofFields(a: ToolSnapshot, b: ToolSnapshot): Change[] {
+  const changes: Change[] = [];
+  const say = (
+    kind: Change["kind"],
+    rule: string,
+    field: string,
+    message: string,
+  ): void => {
+    changes.push({ kind, rule, message, at: b.places[field] });
+  };
+  const isShown = (field: string): boolean =>
+    !(field in a.hashes || field in b.hashes);
+  if (a.name !== b.name && isShown("name"))
+    say("breaking", "tool-renamed", "name", `renamed to ${b.name}`);
+  // Where a text has gaps on both sides, its own words are still to be compared.
+  const reworded = TEXTS.filter(
+    (field) => a[field] !== b[field] && field in a.hashes === field in b.hashes,
+  );
+  for (const field of reworded)
+    say("info", "text-changed", field, `${field} changed`);
+  if (a.maxResultChars !== b.maxResultChars && isShown("maxResultChars"))
+    say(
+      "info",
+      "cap-changed",
+      "maxResultChars",
+      `maxResultChars ${shown(a.maxResultChars)} → ${shown(b.maxResultChars)}`,
+    );
+
+  const doubts = doubtsIn(a.hashes, b.hashes).filter(
+    (path) =>
+      !/^(in|out)putSchema/.test(path) &&
+      !reworded.some((field) => field === path),
+  );
+  const [first] = doubts;
+  if (first)
+    say("unknown", "unknown-changed", first, `${doubts.join(", ")} ${UNSHOWN}`);
+  for (const key of doubtsIn(a.ownFields, b.ownFields)) {
+    if ([...a.guards, ...b.guards].some(({ name }) => name === key)) continue;
+    const how = !Object.hasOwn(a.ownFields, key)
+      ? "added"
+      : Object.hasOwn(b.ownFields, key)
+        ? "changed"
+        : "removed";
+    say(
+      "unknown",
+      "unknown-changed",
+      "name",
+      `field ${quote(key)} ${how}, and only running would show what it does`,
+    );
+  }
+  return changes;
+}
+
+function ofRegistration(a: ToolSnapshot, b: ToolSnapshot): Change[] {
+  const said = (kind: Change["kind"], message: string): Change[] => [
+    { kind, rule: "registration-changed", message },
+  ];
+  if (a.registered === b.registered)
+    return a.conditions === b.conditions && (b.uses ?? 0) >= (a.uses ?? 0)
+      ? []
+      : said("unknown", "the code that decides whether it is offered changed");
+  if (b.registered === false) return said("breaking", "no longer registered");
+  if (a.registered === false) return [ofNewTool(b, "now registered")];
+  if (b.registered === null)
+    return said("unknown", "only running would now show whether it is offered");
+  if (!a.conditions)
+    return said("unknown", "always offered; before, only running would show");
+  return said(
+    b.isReadOnly ? "info" : "escalation",
+    "no longer offered only under a condition",
+  );
+}
+
+function ofSchema(
+  field: "inputSchema" | "outputSchema",
+  a: ToolSnapshot,
+  b: ToolSnapshot,
+): Change[] {
+  const isInput = field === "inputSchema";
+  const rule = isInput ? "input-changed" : "output-changed";
+  if (!isInput && !a[field] !== !b[field])
+    return [
+      {
+        kind: a[field] ? "breaking" : "info",
+        rule,
+        message: `output schema ${a[field] ? "removed" : "added"}`,
+        at: b.places[field],
+      },
+    ];
+  const [was = {}, is = {}] = [a, b].map(({ [field]: schema, hashes }) =>
+    withHashes(
+      // Arguments are always an object, whether or not the schema says so.
+      { ...(isInput && !schema?.anyOf && { type: "object" }), ...schema },
+      field,
+      hashes,
+    ),
+  );
+  // A caller is hurt by an input that takes less, and by an output that may give more.
+  const harmless = ["wording", "adds", isInput ? "widens" : "narrows"];
+  return compareSchemas(was, is).map((difference) => {
+    const { effect, path } = difference;
+    const [key = ""] = path.split(/[.[]/);
+    const kind = harmless.includes(effect) ? "info" : "breaking";
+    return {
+      kind: effect === "unknown" ? effect : kind,
+      rule,
+      message: worded(difference, isInput),
+      at: b.places[`${field}.properties.${key}`] ?? b.places[field],
+    };
+  });
+}
+
+function worded({ effect, path, text }: Difference, isInput: boolean): string {
+  if (path === "") return `${isInput ? "input" : "output"} ${text}`;
+  if (!isInput) return `output field ${quote(path)} ${text}`;
+  const subject = `parameter ${quote(path)}`;
+  if (text !== "added") return `${subject} ${text}`;
+  return effect === "unknown"
+    ? `${subject} added, and only running would show whether it is required`
+    : `${effect === "adds" ? "optional" : "required"} ${subject} added`;
+}

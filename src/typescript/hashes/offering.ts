@@ -1,0 +1,95 @@
+import { Node } from "ts-morph";
+import type { Snapshot, ToolSnapshot } from "../../model/change.js";
+import type { Span } from "../../model/contract.js";
+import type { Project } from "../../project/project.js";
+import { holderAtTop } from "../definitions/contract.js";
+import { referencesOf } from "../modules/references.js";
+import { nodeAt, sourcesOf } from "../modules/sources.js";
+import { isInvocation, isWithin } from "../syntax/nodes.js";
+import { spanOf } from "../syntax/span.js";
+import { namedFunctionAround } from "../values/callers.js";
+import { evaluatorOf } from "../values/evaluator.js";
+import { runsOf } from "../values/runs.js";
+import { CodeHash } from "./code-hash.js";
+import type { Parts } from "./parts.js";
+import {
+  codeOf,
+  readingsOf,
+  type Tool,
+  withoutBehaviour,
+} from "./tool-code.js";
+
+/** For a tool of which only running would show whether it is offered: what that depends on. */
+export function readOffering(
+  project: Project,
+  tool: Tool,
+  parts: Parts,
+): Pick<ToolSnapshot, "conditions" | "uses"> {
+  const code = codeOf(project, tool);
+  const [definition] = code;
+  const declaration = Node.isClassDeclaration(definition)
+    ? definition
+    : definition && holderAtTop(definition);
+  const uses = declaration ? referencesOf(project).to(declaration) : [];
+  const texts = [...code, ...uses.map(({ node }) => node)]
+    .flatMap((node) => branchesAround(project, node))
+    .map(({ test, arm }) => `${arm} ${parts.hashOf("registered", [test])}`);
+  return { conditions: [...new Set(texts)].sort().join(), uses: uses.length };
+}
+
+/** The tests that only running would decide on the way to a node, each with the way that it must go. */
+function branchesAround(
+  project: Project,
+  node: Node,
+): { test: Node; arm: number }[] {
+  const key = `branches ${JSON.stringify(spanOf(node))}`;
+  return sourcesOf(project).untilChanged(key, () => {
+    const evaluator = evaluatorOf(project);
+    evaluator.refill();
+    const [run] = runsOf(
+      evaluator,
+      node,
+      namedFunctionAround(node),
+      evaluator.root,
+    );
+    return (run?.conditions ?? []).flatMap((branch) => {
+      const isBranch =
+        Node.isIfStatement(branch) ||
+        Node.isConditionalExpression(branch) ||
+        Node.isBinaryExpression(branch);
+      const [test, ...arms] = isBranch ? branch.forEachChildAsArray() : [];
+      return test
+        ? { test, arm: arms.findIndex((each) => isWithin(node, each)) }
+        : [];
+    });
+  });
+}
+
+/** The lists and registrations whose tools only running would show, each hashed without the tools that are known. */
+export function readOpenLists(
+  project: Project,
+  tools: readonly Tool[],
+  unresolved: readonly Span[],
+): Snapshot["lists"] {
+  const lists = new Set([
+    ...unresolved.map((span) => nodeAt(project, span)),
+    ...tools
+      .filter((tool) => tool.form === "repo" && tool.registered === null)
+      .flatMap(readingsOf)
+      .flatMap(({ list }) => list ?? []),
+  ]);
+  if (lists.size === 0) return [];
+  const known = new Set(tools.flatMap((tool) => codeOf(project, tool)));
+  return [...lists].map((list) => {
+    const hash = new CodeHash(project, (node) => known.has(node));
+    const { file, line } = spanOf(list);
+    const isRegistration = isInvocation(list) && list.getArguments().length > 1;
+    return {
+      file,
+      line,
+      hash: isRegistration
+        ? withoutBehaviour(project, hash, list)
+        : hash.of(list),
+    };
+  });
+}

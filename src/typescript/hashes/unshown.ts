@@ -1,0 +1,134 @@
+import { Node } from "ts-morph";
+import type { ToolSnapshot } from "../../model/change.js";
+import { CHECKS } from "../../model/contract.js";
+import type { Project } from "../../project/project.js";
+import { append } from "../../util/collections.js";
+import { FIELDS, isKeyOf, partOfKey } from "../definitions/fields.js";
+import { definitionOf } from "../effects/handlers.js";
+import { nodeAt, sourcesOf } from "../modules/sources.js";
+import { isInvocation, valueOf } from "../syntax/nodes.js";
+import { evaluatorOf } from "../values/evaluator.js";
+import {
+  constantOf,
+  isNullish,
+  membersOfValue,
+  type ObjectValue,
+} from "../values/value.js";
+import { CodeHash } from "./code-hash.js";
+import { readOffering } from "./offering.js";
+import { Parts } from "./parts.js";
+import { readingsOf, type Tool } from "./tool-code.js";
+
+const OTHER_HINTS = ["idempotentHint", "openWorldHint"] as const;
+
+type Unshown = Pick<
+  ToolSnapshot,
+  "hashes" | "ownFields" | "conditions" | "uses" | (typeof OTHER_HINTS)[number]
+>;
+
+/** The hints that no rule reads, and a hash of the code behind each part that source does not show. */
+export function readUnshown(
+  project: Project,
+  tool: Tool,
+  registered: boolean | null,
+): Unshown {
+  const { fields, calls = {} } = tool.source;
+  const holders = holdersOf(project, tool);
+  const members = holders.flatMap((each) => [...each.members]);
+  const own = members.flatMap(([key, { node }]) =>
+    node && isOwnField(key, node) ? { key, node } : [],
+  );
+  const parts = new Parts(
+    project,
+    tool,
+    holders,
+    own.map(({ node }) => node),
+  );
+  const paths = [
+    ...tool.unknown,
+    ...Object.keys(calls).filter((path) => path.endsWith(CHECKS)),
+    ...(fields.validateInput ? ["validateInput"] : []),
+  ];
+  const read: Unshown = {
+    hashes: Object.fromEntries(paths.map((path) => [path, parts.hashOf(path)])),
+    ownFields: hashOwnFields(project, own),
+    ...(registered === null && readOffering(project, tool, parts)),
+  };
+  for (const [key, { node, get }] of new Map(members.toReversed())) {
+    const hint = OTHER_HINTS.find((each) => each === key);
+    if (hint && !isNullish(get())) {
+      const flag = constantOf(get());
+      if (typeof flag === "boolean") read[hint] = flag;
+      else read.hashes[hint] = parts.hashOf(hint, node && [node]);
+    }
+  }
+  return read;
+}
+
+function hashOwnFields(
+  project: Project,
+  members: readonly { key: string; node: Node }[],
+): Record<string, string> {
+  const texts = new Map<string, string[]>();
+  for (const { key, node } of members)
+    append(texts, key, sharedHash(project).of(node));
+  return Object.fromEntries(
+    [...texts].map(([key, all]) => [key, [...new Set(all)].sort().join()]),
+  );
+}
+
+/** Many tools reach the same code, so it is hashed once. */
+function sharedHash(project: Project): CodeHash {
+  return sourcesOf(project).untilChanged(
+    CodeHash,
+    () => new CodeHash(project, () => false),
+  );
+}
+
+/** Whether a member means something only to the repo or its framework. It may hide the tool, or guard it. */
+function isOwnField(key: string, member: Node): boolean {
+  return (
+    Node.isObjectLiteralExpression(member.getParent()) &&
+    !OTHER_HINTS.some((hint) => hint === key) &&
+    !FIELDS.some((field) => isKeyOf(field, key)) &&
+    !partOfKey(key)
+  );
+}
+
+function holdersOf(project: Project, tool: Tool): ObjectValue[] {
+  const evaluator = evaluatorOf(project);
+  evaluator.refill();
+  if (tool.form === "repo")
+    return [
+      ...new Set(
+        readingsOf(tool).flatMap(({ fields }) => fields.holders ?? []),
+      ),
+    ];
+  const { annotations } = tool.source.fields;
+  return annotations
+    ? [
+        membersOfValue(
+          evaluator.evaluate(valueOf(nodeAt(project, annotations))),
+        ),
+      ]
+    : [];
+}
+
+/** A hash of a tool's handlers. With none found, it is of what the definition gives in their place. */
+export function hashHandlers(
+  project: Project,
+  tool: Tool,
+  found: readonly Node[],
+): string {
+  const definition = definitionOf(project, tool);
+  const last = isInvocation(definition)
+    ? definition.getArguments().slice(1).at(-1)
+    : undefined;
+  const { call } = tool.source.fields;
+  const written = [
+    call && nodeAt(project, call),
+    ...readingsOf(tool).map(({ fields }) => fields.values.handler?.node),
+    Node.isObjectLiteralExpression(last) ? undefined : last,
+  ];
+  return sharedHash(project).all(found.length > 0 ? found : written);
+}
