@@ -7,7 +7,7 @@ export function initCommand(): Command {
   const command = new Command("init")
     .description("Set up the config and the runtime, without a tool")
     .addOption(formFlag())
-    .option("--ci", "Write a GitHub workflow that runs check")
+    .option("--ci", "Write a GitHub workflow that runs check and diff")
     .option("--skill", "Write a SKILL.md for coding agents")
     .option("--templates", "Copy the templates, for the team to edit")
     .addOption(

@@ -16,7 +16,14 @@ function stepsOf(project, path = ".github/workflows/agent-tools.yml") {
     encoding: "utf8",
   });
   if (!lint.error) expect(lint).toMatchObject({ stdout: "", status: 0 });
-  return parse(project.read(path)).jobs.check.steps.filter((step) => step.run);
+  const steps = parse(project.read(path)).jobs.check.steps.filter(
+    (step) => step.run,
+  );
+  // The last step runs diff, with the command and folder that check has.
+  const [check, diff] = steps.slice(-2);
+  expect(diff.run).toContain(check.run.replace(/check .*/, "diff HEAD^1"));
+  expect(diff["working-directory"]).toBe(check["working-directory"]);
+  return steps.slice(0, -1);
 }
 
 describe("init", () => {

@@ -61,6 +61,7 @@ export async function renderWorkflow(
     const folder = folderOf(absolute);
     return { run, folder: folder && JSON.stringify(folder) };
   };
+  const cli = await pinnedCli(project);
   // Path aliases may come from a tsconfig in a package, so the install comes first.
   const steps = [
     ...(/^(pnpm|yarn)/.test(agent) ? [step("corepack enable", top)] : []),
@@ -70,16 +71,14 @@ export async function renderWorkflow(
         : commandOf(agent, "install", unlocked),
       locked ?? project.root,
     ),
-    step(
-      `${await pinnedCli(project)} check --strict --format github`,
-      project.root,
-    ),
+    step(`${cli} check --strict --format github`, project.root),
   ];
   const name = CASES.kebab(`agent tools ${folderOf(project.root) ?? ""}`);
   return {
     path: `.github/workflows/${name}.yml`,
     text: fill("workflow.yml", {
       steps,
+      diff: step(`${cli} diff HEAD^1`, project.root),
       isBun: agent === "bun",
       isDeno: agent === "deno",
     }),
