@@ -23,6 +23,8 @@ export interface Guard {
   /** Of what it tests. Formatting, comments, moves and local names leave it the same. */
   fingerprint: string;
   span: Span;
+  /** False for a check inside a helper that the handler calls for other work. */
+  isDirect: boolean;
 }
 
 const MAX_CALLS_SHOWN = 8;

@@ -8,6 +8,7 @@ import type { Inventory } from "../../inventory/inventory.js";
 import {
   addressOfLine,
   type GuardedTool,
+  isUnknown,
   labelOf,
   type RepoTool,
   spanOfField,
@@ -102,18 +103,26 @@ function classesOf(inventory: Inventory): Tool[][] {
 
 function checkGuards(inventory: Inventory, tools: Tool[]): Finding[] {
   const holders = new Map<string, Tool[]>();
-  for (const tool of tools)
-    for (const guard of new Set([
-      ...guardsOf(inventory, tool).map(
-        ({ kind, name }) => `${kind} ${quote(name)}`,
-      ),
-      ...gatesOf(inventory, tool).map((test) => `gate ${quote(test)}`),
-    ]))
-      append(holders, guard, tool);
+  const direct = new Set<string>();
+  for (const tool of tools) {
+    const labels = [
+      ...guardsOf(inventory, tool),
+      ...gatesOf(inventory, tool).map((name) => ({
+        kind: "gate",
+        name,
+        isDirect: true,
+      })),
+    ].map(({ kind, name, isDirect }) => {
+      const label = `${kind} ${quote(name)}`;
+      if (isDirect) direct.add(label);
+      return label;
+    });
+    for (const label of new Set(labels)) append(holders, label, tool);
+  }
 
   const lacking = new Map<Tool, string[]>();
   for (const [guard, have] of holders) {
-    if (have.length !== tools.length - 1) continue;
+    if (have.length !== tools.length - 1 || !direct.has(guard)) continue;
     const tool = tools.find((each, index) => each !== have[index]);
     // A tool that is not surely offered may be behind the same gate, further up.
     if (tool && (!guard.startsWith("gate") || inventory.isRegistered(tool)))
@@ -131,6 +140,7 @@ function checkGuards(inventory: Inventory, tools: Tool[]): Finding[] {
 
 /** A name that has no known verb says nothing either way. */
 function isKnownToWrite(inventory: Inventory, tool: Tool): boolean {
+  if (isUnknown(tool, "isReadOnly")) return false;
   return (
     tool.isReadOnly === false ||
     tool.isDestructive === true ||

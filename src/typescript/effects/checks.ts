@@ -16,6 +16,7 @@ export interface Check {
   name: string;
   node: Node;
   scope(): Scope;
+  isDirect: boolean;
 }
 
 /** What a function has that may lead to a check. */
@@ -32,7 +33,7 @@ const REFUSES =
   /\b(denied|forbidden|unauthori[sz]ed|not (allowed|permitted)|permissions?|read only|readonly|confirm\w*|approv(al|ed)|(can|allow|enable) (write|delete)s?|writable)\b/;
 // A missing key or a failed request stops a call too, but keeps nobody out.
 const MISHAP =
-  /\b(status|ok|err|error|res|response|token|key|credentials?|authors?|cached?)\b/;
+  /\b(status|ok|err|error|res|response|message|token|key|credentials?|authors?|cached?)\b/;
 
 /** Whether text speaks of who may do what. */
 export function speaksOfAccess(text: string): boolean {
@@ -97,13 +98,20 @@ export class Checks {
       code: Handler,
       scope: () => Scope,
       depth: number,
-      guard?: string,
+      guard?: { name: string; isDirect: boolean },
     ): void => {
+      const isDirect = depth === 0;
       const { exits, calls } = this.#bodyOf(code);
       for (const exit of exits) {
         const node = exit.getExpression();
         if (guard !== undefined || isRefusal(exit))
-          checks.push({ name: guard ?? node.getText(), node, scope });
+          checks.push({
+            name: node.getText(),
+            isDirect,
+            ...guard,
+            node,
+            scope,
+          });
       }
       for (const { node, args, name, targets } of calls) {
         // One helper may check several things, by its arguments.
@@ -125,13 +133,13 @@ export class Checks {
               calledWith(evaluator, { ...target, node: fn }, args, scope()),
             ),
             depth + 1,
-            isGuard && refuses ? (guard ?? name) : undefined,
+            isGuard && refuses ? (guard ?? { name, isDirect }) : undefined,
           );
         }
         const isUnshown =
           targets.length === 0 && !/^(assert|ensure)/.test(name);
         if (isGuard && checks.length === before && (isPlain || isUnshown))
-          checks.push({ name: guard ?? name, node, scope });
+          checks.push({ name, isDirect, ...guard, node, scope });
       }
     };
     for (const each of handlers)

@@ -10,18 +10,21 @@ import {
   type Opaque,
   optionsOf,
   textIn,
+  UNDEFINED,
   UNKNOWN,
   type Value,
 } from "../values/value.js";
 import {
+  ANSWERS,
   COMMANDS,
   HTTP_METHODS,
   IN_MEMORY_RECEIVERS,
   LIBRARIES,
-  LOOSE_VERBS,
   NOT_CLIENTS,
+  READS,
   SENDS_REQUEST,
   SENDS_STATEMENT,
+  SETTINGS,
   STATEMENTS,
   TAKES_DESTINATION,
 } from "./known.js";
@@ -31,8 +34,8 @@ export interface Evidence {
   kind: Effect["kind"];
   /** What shows it besides the callee's name, such as `DELETE`. */
   detail?: string | undefined;
-  /** Set where readers do it too. It then counts only under a function whose name says that it writes, or also in the handler itself. */
-  countsIn?: "writer" | "handler" | undefined;
+  /** Set where readers do it too. The names of the calls that lead to it then decide. */
+  doubt?: "post" | "folder" | "settings" | undefined;
 }
 
 /** A call of code that is not the project's. */
@@ -92,26 +95,37 @@ function ofLibrary(call: Outside): Evidence | undefined {
   const { module = "", name, args, node } = call;
   const [found] = LIBRARIES.filter(({ modules }) =>
     modules.test(module),
-  ).flatMap(({ signs, countsIn }) => {
+  ).flatMap(({ signs, doubt }) => {
     const kind = matching(signs, [name])?.kind;
-    return kind ? { kind, countsIn } : [];
+    return kind ? { kind, doubt } : [];
   });
   if (!found) return undefined;
+  if (found.kind === "executes") return ofCommand(call) ?? found;
   const index = TAKES_DESTINATION.test(name) ? 1 : 0;
-  const isCommand = found.kind === "executes";
-  const isOwn = isKeptForItself(
-    [
-      Node.isCallExpression(node) ? node.getArguments()[index]?.getText() : "",
-      ...args
-        .slice(index, index + (isCommand ? 2 : 1))
-        .flatMap((arg) => wordsBehind(arg())),
-    ].join(" "),
-  );
-  if (!isCommand) return isOwn ? undefined : found;
-  const line = [args[0]?.(), ...itemsOf(args[1]?.() ?? UNKNOWN).items]
-    .map((each) => textIn(each)?.value ?? GAP)
+  const path = [
+    Node.isCallExpression(node) ? node.getArguments()[index]?.getText() : "",
+    ...wordsBehind(args[index]?.() ?? UNKNOWN),
+  ].join(" ");
+  if (isKeptForItself(path)) return undefined;
+  const isSettings = found.kind === "writes" && SETTINGS.test(spoken(path));
+  return isSettings && !found.doubt ? { ...found, doubt: "settings" } : found;
+}
+
+function ofCommand({ args }: Outside): Evidence | undefined {
+  const parts = [
+    args[0]?.() ?? UNKNOWN,
+    ...itemsOf(args[1]?.() ?? UNKNOWN).items,
+  ];
+  const line = parts
+    // A flag that is only sometimes there, as `--dry-run` is, excuses nothing.
+    .map((each) =>
+      optionsOf(each).includes(UNDEFINED) ? GAP : (textIn(each)?.value ?? GAP),
+    )
     .join(" ");
-  return (!isOwn && matching(COMMANDS, [line])) || found;
+  const isOwn =
+    /^(rm|mv)/.test(line) &&
+    isKeptForItself(parts.flatMap((each) => wordsBehind(each)).join(" "));
+  return isOwn ? undefined : matching(COMMANDS, [line]);
 }
 
 /** The names and texts that a path is put together from. */
@@ -158,12 +172,12 @@ function ofRequest(call: Outside): Evidence | undefined {
   const method = found.detail?.toUpperCase();
   const detail = isMethod ? undefined : method;
   return method === "POST"
-    ? (ofPost(call) ?? { kind: "writes", detail, countsIn: "writer" })
+    ? ofPost(call, detail)
     : { kind: found.kind, detail };
 }
 
 /** A POST proves nothing, but it may carry a GraphQL mutation, or name an operation at the end of its path. */
-function ofPost({ args }: Outside): Evidence | undefined {
+function ofPost({ args }: Outside, detail?: string): Evidence | undefined {
   const given = args.map((arg) => arg());
   const mutation = matching(
     STATEMENTS,
@@ -187,7 +201,10 @@ function ofPost({ args }: Outside): Evidence | undefined {
       steps.filter((step) => step !== GAP),
       true,
     );
-  return kind ? { kind, detail: `POST ${GAP}/${last}` } : undefined;
+  if (kind) return { kind, detail: `POST ${GAP}/${last}` };
+  return READS.test(spoken(last)) || ANSWERS.test(spoken(last))
+    ? undefined
+    : { kind: "writes", detail, doubt: "post" };
 }
 
 function ofStatement(call: Outside): Evidence | undefined {
@@ -219,13 +236,12 @@ function ofClient(call: Outside): Evidence | undefined {
   const kind = operationNamed(command ? [command[1] ?? ""] : names, isKnown);
   if (!kind || command) return kind && { kind };
 
-  const isLoose = LOOSE_VERBS.test(spoken(name));
   const isLocal = isKnown
     ? // Only a client of the platform's, which nothing declares, is a global.
       (callee.module === GLOBAL_MODULE &&
         /^[A-Z]|^(crypto|document|window|process)$/.test(module)) ||
       // A package's own `create` makes a client, not a record.
-      (isLoose && callee.steps.length < 3)
+      (name === "create" && callee.steps.length < 3)
     : IN_MEMORY_RECEIVERS.test(spoken(names.at(-2) ?? ""));
   return !isLocal &&
     Node.isCallExpression(node) &&

@@ -20,13 +20,21 @@ export interface Handler {
   written?: Node | undefined;
 }
 
-/** The functions that a value is, or that a package has wrapped to make it. */
+const ENTRY_METHOD = /^(run|execute|handle|call|invoke)(Tool)?$/;
+
+/** The functions that a value is, that a package has wrapped to make it, or that run a class of handler. */
 export function handlersIn(
   evaluator: Evaluator,
   value: Value,
   depth = 0,
 ): Handler[] {
   return optionsOf(value).flatMap((each) => {
+    if (each.kind === "class" && Node.isClassDeclaration(each.node))
+      return [...evaluator.anyInstance(each.node).members]
+        .filter(([key]) => ENTRY_METHOD.test(key))
+        .flatMap(([, { get }]) =>
+          depth < 3 ? handlersIn(evaluator, get(), depth + 1) : [],
+        );
     if (each.kind !== "function")
       return ((depth < 3 && lastCallOf(each)?.args) || []).flatMap((arg) =>
         handlersIn(evaluator, arg(), depth + 1),

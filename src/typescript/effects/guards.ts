@@ -18,7 +18,7 @@ import {
 import { spanOf } from "../syntax/span.js";
 import { type Evaluator, evaluatorOf } from "../values/evaluator.js";
 import { staticsOf } from "../values/classes.js";
-import { presentIn, type Value } from "../values/value.js";
+import { truthOf, type Value } from "../values/value.js";
 import { Checks, exitsIn, speaksOfAccess } from "./checks.js";
 import { definitionOf, type Handlers } from "./handlers.js";
 import { INCIDENTAL } from "./known.js";
@@ -52,9 +52,14 @@ export class Guards {
     const evaluator = this.#evaluator;
     const checks = this.#checks
       .of(this.#handlers.withOuter(tool))
-      .map(({ name, node, scope }) =>
-        guardAt(evaluator, node, "check", name.replace(/\s+/g, " "), () =>
-          meaningOf(evaluator, [node], scope()),
+      .map(({ name, node, scope, isDirect }) =>
+        guardAt(
+          evaluator,
+          node,
+          "check",
+          name.replace(/\s+/g, " "),
+          () => meaningOf(evaluator, [node], scope()),
+          isDirect,
         ),
       );
     return [...this.#fields(tool), ...this.#wrappers(tool), ...checks];
@@ -99,10 +104,7 @@ export class Guards {
       const [kind] = FIELDS.find(([, pattern]) => pattern.test(key)) ?? [];
       if (!kind || !member.node) return [];
       const value = member.get();
-      const isOff = presentIn(value).every(
-        (each) =>
-          each.kind === "array" && each.items.length === 0 && !each.isPartial,
-      );
+      const isOff = truthOf(value) === false;
       const code = heldBy(member.node) ?? member.node;
       return isOff
         ? []
@@ -197,6 +199,7 @@ function guardAt(
   kind: Guard["kind"],
   name: string,
   meaning: () => string,
+  isDirect = true,
 ): Guard {
   const fingerprint = once(() => {
     evaluator.refill();
@@ -206,6 +209,7 @@ function guardAt(
     kind,
     name,
     span: spanOf(node),
+    isDirect,
     get fingerprint() {
       return fingerprint();
     },

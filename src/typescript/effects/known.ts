@@ -22,7 +22,7 @@ const FILE_SYSTEMS = `(graceful-)?fs fs-extra fs/promises Deno Bun rimraf del wr
 export const LIBRARIES: {
   modules: RegExp;
   signs: Signs;
-  countsIn?: "handler";
+  doubt?: "folder" | "settings";
 }[] = [
   {
     modules: named(FILE_SYSTEMS),
@@ -32,7 +32,7 @@ export const LIBRARIES: {
       ),
       writes: named(
         `write(Text)?File (write|output)(Json|JSON) outputFile appendFile createWriteStream
-         write-file-atomic rename move copy(File)? cp chmod chown (sym)?link`,
+         write-file-atomic rename move copy(File)? cp (sym)?link`,
       ),
     },
   },
@@ -40,7 +40,12 @@ export const LIBRARIES: {
   {
     modules: named(FILE_SYSTEMS),
     signs: { writes: named(`mkdir[sp]? ensureDir`) },
-    countsIn: "handler",
+    doubt: "folder",
+  },
+  {
+    modules: named(FILE_SYSTEMS),
+    signs: { writes: named(`chmod chown`) },
+    doubt: "settings",
   },
   { modules: named(`Bun`), signs: { writes: named(`write`) } },
   {
@@ -69,6 +74,11 @@ export const LIBRARIES: {
   },
 ];
 
+/** A server writes its default settings on first use, for whichever tool comes first. */
+export const SETTINGS = having(
+  `(config|configuration|settings|preferences).(path|file|json|ya?ml|toml)`,
+);
+
 /** Of these, the file that changes is the second argument. */
 export const TAKES_DESTINATION = /^(rename|move|copy|cp|(sym)?link)/;
 
@@ -79,7 +89,7 @@ const operation = (verbs: string): RegExp =>
 export const OPERATIONS: Signs = {
   deletes: operation(`delete del destroy drop remove truncate purge trash`),
   writes: operation(
-    `insert upsert update put patch modify edit rename replace(?=.) save create add upload cancel
+    `insert upsert update put patch modify edit rename (replace|pause|reset)(?=.) rebase save create add upload cancel
      archive restore merge move publish assign approve invite deploy rerun install uninstall
      terminate send post.(message|comment) bulk.write`,
   ),
@@ -87,14 +97,18 @@ export const OPERATIONS: Signs = {
 
 /** Verbs that readers and local helpers use too. */
 export const LOOSE_VERBS = startingWith(
-  `create add send cancel save publish install terminate merge move assign upload`,
+  `create add send cancel save publish install terminate merge move assign upload reset`,
+);
+
+/** What a reader asks a service to make. */
+export const ANSWERS = endingIn(
+  `(completion|embedding|response|transcription|speech|prediction|image|run|job|report|export|query|search|token)s? searches queries`,
 );
 
 /** What a reader creates, adds or sends on its way. */
 export const PASSING = endingIn(
-  `(completion|embedding|response|transcription|speech|prediction|image|run|job|report|query|search)s?
-   (client|connection|context|instance|session|sandbox|browser|worker|process|transport|pool|socket)s?
-   (token|url|stream|reader|request|command|notification|style|script|tag)s? ws`,
+  `(client|connection|context|instance|session|sandbox|browser|worker|process|transport|pool|socket)s?
+   (url|stream|reader|(?<!(pull|merge).)request|command|notification|(style|script)(.tag)?)s? ws`,
 );
 
 /** What lasts no longer than the process, whatever is done to it. */
@@ -125,9 +139,14 @@ export const HTTP_METHODS: Signs = {
 export const SENDS_REQUEST =
   /fetch|request|axios|api|http|\b(got|ky|ajax|open|call|send)$/i;
 
-/** Functions whose name says that their POST, or their new folder, is a reader's. */
+/** Functions whose name says that a doubtful effect below them is a reader's. */
 export const READS = startingWith(
   `get list search find query read load check validate verify resolve count`,
+);
+
+/** Functions that send whatever request their caller gives. */
+export const PASSES_ON = having(
+  `request fetch post call send api http retry with execute fn`,
 );
 
 /** What a database or a GraphQL API is sent. */
@@ -146,12 +165,12 @@ export const COMMANDS: Signs = {
   deletes:
     /^(rm|rmdir|git (?:rm|clean)|(?:kubectl|helm) (?:delete|uninstall)|docker rmi?)(?= )(?!.*dry-run)/,
   writes:
-    /^(mv|git (?:add|commit|push|merge|rebase|reset)|kubectl (?:apply|patch|scale))(?= |$)(?!.*dry-run)/,
+    /^(mv|git (?:add|commit|push|merge|rebase|reset)|kubectl (?:apply|create|replace|patch|scale|label|annotate|cordon|drain)|helm (?:install|upgrade|rollback))(?= |$)(?!.*dry-run)/,
 };
 
 /** What a server keeps for its own sake. */
 export const INCIDENTAL = having(
-  `logger logging caches? cached metrics? telemetry analytics te?mp temporary tmpdir mkdtemp`,
+  `logger logging caches? cached metrics? telemetry analytics ^capture(.(event|error|exception))?$ te?mp temporary tmpdir mkdtemp`,
 );
 
 /** The same, but for a call that names its deletion: a tool may manage a service's logs or tokens. */
@@ -161,5 +180,5 @@ export const BOOKKEEPING = having(
 
 /** Functions that do their work on first use, for whichever tool comes first. */
 export const SETS_UP = startingWith(
-  `ensure init initiali[sz]e setup bootstrap migrate connect authenticate login refresh`,
+  `ensure init initiali[sz]e setup bootstrap migrate connect authenticate login`,
 );

@@ -24,6 +24,7 @@ const MAX_HOPS = 24;
 // A variable costs one hop, so that naming a value seldom changes where the limit falls.
 const HOPS_PER_CALL = 7;
 const MAX_NODES = 2000;
+const MAX_ARGUMENT_CHARS = 200;
 export const PREDICATE = /^(is|has|can|may|should)[A-Z_]/;
 
 /** An argument that is known only by how it prints. */
@@ -59,7 +60,9 @@ export function calledWith(
     args.map((arg) => () => {
       const value = evaluator.evaluate(arg, scope);
       return value.kind === "opaque" || value.kind === "choice"
-        ? standIn(() => meaningOf(evaluator, [arg], scope))()
+        ? standIn(() =>
+            meaningOf(evaluator, [arg], scope).slice(0, MAX_ARGUMENT_CHARS),
+          )()
         : value;
     }),
     fn.self,

@@ -1,6 +1,7 @@
 import type { Effect } from "../../model/effects.js";
 import { words } from "../../model/name.js";
 import {
+  ANSWERS,
   BOOKKEEPING,
   IN_MEMORY,
   INCIDENTAL,
@@ -39,7 +40,7 @@ export function isIncidental(names: readonly string[]): boolean {
   const last = spoken(names.at(-1) ?? "").replace(/\b(with|and)\b.*/, "");
   if (/\b(fetch|request)$/.test(last) && !/^(log|track)\b/.test(last))
     return false;
-  const all = [...names.slice(0, -1).map(spoken), last];
+  const all = [...names.slice(0, -1).map(spoken), last.replace(/\blogs\b/, "")];
   return (
     SETS_UP.test(last) ||
     all.some((each) => INCIDENTAL.test(each)) ||
@@ -63,5 +64,7 @@ export function operationNamed(
     ? method === "send" && !/(mail|message)s?$/.test(noun)
     : /\b(messages?|this)$|^$/.test(noun) ||
       (method.startsWith("send") && !/mails?$/.test(noun));
-  return isDoubtful || PASSING.test(noun) ? undefined : kind;
+  return isDoubtful || ANSWERS.test(noun) || PASSING.test(noun)
+    ? undefined
+    : kind;
 }
