@@ -1,49 +1,22 @@
 import { Node, SyntaxKind } from "ts-morph";
 import { remembered } from "../../util/collections.js";
-import { sourcesOf } from "../modules/sources.js";
-import {
-  descendantsOf,
-  keyOf,
-  lastName,
-  returnsOf,
-  unwrap,
-} from "../syntax/nodes.js";
+import { returnsOf, unwrap } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import type { Evaluator } from "../values/evaluator.js";
 import {
   choiceOf,
-  GLOBAL_MODULE,
   itemsOf,
-  lazy,
-  type Member,
-  merged,
-  type ObjectValue,
   presentIn,
   type Scope,
   scopeAround,
   UNKNOWN,
   type Value,
 } from "../values/value.js";
+import { COLLECTION, isShown, RESULT, valueOfType } from "./declared-types.js";
 import { mayBeName } from "./dispatch.js";
 
 const MAX_HOPS = 12;
-/** The key under which a function's type holds what it returns. */
-const RESULT = "()";
 const variables = new WeakMap<Scope, Map<Node, Value>>();
-const BUILT_IN: Value = {
-  kind: "opaque",
-  module: GLOBAL_MODULE,
-  steps: ["Map"],
-};
-const SAME_SHAPE =
-  /^(Promise|Awaited|Readonly|Required|Partial|NonNullable|Pick|Omit)$/;
-
-/** Whether source shows what a value is, or the package that it comes from. */
-function isShown(value: Value): boolean {
-  return value.kind === "opaque"
-    ? value.module !== undefined
-    : value.kind !== "literal";
-}
 
 /** What a call may run. Where the values do not show a client, its declared type may. */
 export function calleesOf(
@@ -51,12 +24,15 @@ export function calleesOf(
   callee: Node,
   scope: Scope,
 ): Value[] {
-  const found = presentIn(new Types(evaluator).ofExpression(callee, scope, 0));
+  const found = presentIn(
+    new Receivers(evaluator).ofExpression(callee, scope, 0),
+  );
   const methods = found.filter((each) => each.kind !== "object");
   return methods.length > 0 ? methods : [UNKNOWN];
 }
 
-class Types {
+/** Works an expression out by its value, and failing that by the types that are declared on the way to it. */
+class Receivers {
   readonly #evaluator: Evaluator;
 
   constructor(evaluator: Evaluator) {
@@ -87,7 +63,7 @@ class Types {
     if (Node.isAsExpression(node))
       return choiceOf(
         [
-          this.#ofType(node.getTypeNode(), hops),
+          valueOfType(this.#evaluator, node.getTypeNode()),
           this.#bySyntax(node.getExpression(), scope, hops),
         ]
           .filter(isShown)
@@ -114,7 +90,9 @@ class Types {
           ?.getExtends()
           ?.getExpression(),
       );
-      return base.kind === "class" ? this.#instance(base.node) : base;
+      return base.kind === "class" && Node.isClassDeclaration(base.node)
+        ? this.#evaluator.anyInstance(base.node)
+        : base;
     }
     if (Node.isPropertyAccessExpression(node))
       return this.#member(at(node.getExpression()), node.getName(), hops);
@@ -159,7 +137,7 @@ class Types {
     return choiceOf(
       presentIn(owner).map((each) => {
         if (each.kind === "array" || (each.kind === "object" && each.isMap))
-          return BUILT_IN;
+          return COLLECTION;
         const value = this.#evaluator.briefly(() =>
           this.#evaluator.member(each, key),
         );
@@ -208,9 +186,9 @@ class Types {
         (node.getPropertyNameNode() ?? node.getNameNode()).getText(),
         hops + 1,
       );
-    const typed = this.#ofType(
+    const typed = valueOfType(
+      this.#evaluator,
       Node.isTyped(node) ? node.getTypeNode() : undefined,
-      hops,
     );
     const held = Node.isBinaryExpression(node)
       ? node.getRight()
@@ -228,116 +206,10 @@ class Types {
     scope: Scope,
     hops: number,
   ): Value {
-    const typed = this.#ofType(fn.getReturnTypeNode(), hops);
+    const typed = valueOfType(this.#evaluator, fn.getReturnTypeNode());
     const last = returnsOf(fn).at(-1);
     return last && !isShown(typed)
       ? this.ofExpression(last, scope, hops + 1)
       : typed;
   }
-
-  /** Any value of a type: an instance of the project's class, an object of typed members, or a package's. */
-  #ofType(type: Node | undefined, depth: number): Value {
-    if (!type || depth > MAX_HOPS * 2) return UNKNOWN;
-    const at = (inner: Node | undefined): Value =>
-      this.#ofType(inner, depth + 1);
-    if (Node.isUnionTypeNode(type))
-      return choiceOf(type.getTypeNodes().map(at).filter(isShown));
-    if (Node.isIntersectionTypeNode(type))
-      return joined(type.getTypeNodes().map(at));
-    if (Node.isParenthesizedTypeNode(type) || Node.isTypeAliasDeclaration(type))
-      return at(type.getTypeNode());
-    if (Node.isTypeParameterDeclaration(type)) return at(type.getConstraint());
-    if (Node.isClassDeclaration(type)) return this.#instance(type);
-    if (Node.isFunctionTypeNode(type) || Node.isMethodSignature(type))
-      return objectOf([
-        [
-          RESULT,
-          { node: undefined, get: lazy(() => at(type.getReturnTypeNode())) },
-        ],
-      ]);
-    if (Node.isTypeLiteral(type) || Node.isInterfaceDeclaration(type)) {
-      const [only, other] = Node.isInterfaceDeclaration(type)
-        ? this.#implementers(type.getName())
-        : [];
-      if (only && !other) return this.#instance(only);
-      const own = objectOf(
-        type.getMembers().map((node) => [
-          keyOf(node) ?? "",
-          {
-            node: undefined,
-            get: lazy(() =>
-              at(Node.isPropertySignature(node) ? node.getTypeNode() : node),
-            ),
-          },
-        ]),
-      );
-      return joined([
-        ...(Node.isInterfaceDeclaration(type) ? type.getExtends().map(at) : []),
-        own,
-      ]);
-    }
-    if (
-      !Node.isTypeReference(type) &&
-      !Node.isExpressionWithTypeArguments(type)
-    )
-      return UNKNOWN;
-    const written = Node.isTypeReference(type)
-      ? type.getTypeName()
-      : type.getExpression();
-    if (SAME_SHAPE.test(written.getText()))
-      return at(type.getTypeArguments()[0]);
-    if (/^(Readonly|Weak)?(Map|Set)$/.test(written.getText())) return BUILT_IN;
-    const name = descendantsOf(type, SyntaxKind.Identifier)[0] ?? written;
-    const module = this.#evaluator.trace.external(name)?.specifier;
-    if (module !== undefined)
-      return {
-        kind: "opaque",
-        module,
-        steps: [written.getText(), { node: type, args: [] }],
-      };
-    return at(this.#evaluator.trace.declaration(written));
-  }
-
-  #instance(node: Node): Value {
-    return Node.isClassDeclaration(node)
-      ? this.#evaluator.anyInstance(node)
-      : UNKNOWN;
-  }
-
-  /** The classes that say that they implement an interface. */
-  #implementers(name: string): Node[] {
-    const { project } = this.#evaluator;
-    const sources = sourcesOf(project);
-    return sources.untilChanged(`implements ${name}`, () =>
-      sources
-        .matching(
-          {
-            test: (text) =>
-              text.includes("implements") &&
-              new RegExp(
-                `implements[^{]*\\b${name.replaceAll("$", "\\$")}\\b`,
-              ).test(text),
-          },
-          project.files.withRole("source"),
-        )
-        .flatMap((file) => file.getClasses())
-        .filter((each) =>
-          each
-            .getImplements()
-            .some((type) => lastName(type.getExpression()) === name),
-        ),
-    );
-  }
-}
-
-function objectOf(members: [string, Member][]): ObjectValue {
-  return { kind: "object", members: new Map(members), isPartial: true };
-}
-
-function joined(parts: Value[]): Value {
-  const objects = parts.filter((each) => each.kind === "object");
-  const base = parts.filter((each) => each.kind === "opaque").find(isShown);
-  return objects.length > 0
-    ? { ...merged(objects, objects.find(({ node }) => node)?.node), base }
-    : (base ?? UNKNOWN);
 }
