@@ -15,6 +15,7 @@ export interface Subschema {
 
 const SAME_VALUE = ["anyOf", "oneOf", "allOf"];
 const ELEMENTS = ["items", "prefixItems", "additionalProperties"];
+const UNNAMED = [...SAME_VALUE, ...ELEMENTS];
 const DEFINITIONS = ["$defs", "definitions"];
 
 /** A schema and all those within it, outermost first. */
@@ -31,8 +32,9 @@ export function subschemasOf(root: Schema | undefined): Subschema[] {
         pointer: joinPath(pointer, "properties", key),
         key,
       });
-    for (const word of [...SAME_VALUE, ...ELEMENTS]) {
+    for (const word of UNNAMED) {
       const held = parent[word];
+      if (held === undefined) continue;
       for (const [index, schema] of [held].flat().entries()) {
         if (!isRecord(schema)) continue;
         nodes.push({
@@ -64,7 +66,8 @@ export function joinPath(...steps: string[]): string {
 
 /** The named schemas of `properties` or `$defs`. `true` is the empty schema. */
 export function entriesOf(named: unknown): [string, Schema][] {
-  return Object.entries(isRecord(named) ? named : {}).map(([key, value]) => [
+  if (!isRecord(named)) return [];
+  return Object.entries(named).map(([key, value]) => [
     key,
     isRecord(value) ? value : {},
   ]);

@@ -1,10 +1,10 @@
-import { load, YAMLException } from "js-yaml";
 import { join } from "node:path";
 import picomatch from "picomatch";
 import { Draft } from "../files/draft.js";
 import { subfolder } from "../files/source.js";
 import { invalid, messageOf } from "../util/errors.js";
 import { isRecord } from "../util/json.js";
+import { loadLibrary } from "../util/load-library.js";
 import { roleByPath } from "./files.js";
 import { openProject, type Project } from "./project.js";
 
@@ -50,6 +50,7 @@ function workspaceGlobs({ packages, draft }: Project): string[] {
 }
 
 function parseWorkspaceFile(text: string): unknown {
+  const { load, YAMLException } = loadLibrary("js-yaml");
   try {
     return load(text);
   } catch (error) {

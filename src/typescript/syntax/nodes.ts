@@ -228,17 +228,33 @@ export function descendantsOf<Kind extends SyntaxKind>(
   kind: Kind | readonly Kind[],
   isWanted: (found: ts.Node) => boolean = () => true,
 ): KindToNodeMappings[Kind][] {
-  // ts-morph's own search takes ten times as long, and its way to wrap a node is not public.
-  const wrapper = node as unknown as {
-    _getNodeFromCompilerNode(found: ts.Node): KindToNodeMappings[Kind];
-  };
-  const kinds: SyntaxKind[] = [kind].flat();
-  const found: KindToNodeMappings[Kind][] = [];
+  // ts-morph's own search takes ten times as long.
+  if (!node) return [];
+  const kinds: readonly SyntaxKind[] = typeof kind === "number" ? [kind] : kind;
+  return nodesBelow(node.compilerNode)
+    .filter((each) => kinds.includes(each.kind) && isWanted(each))
+    .map((each) => wrapBeside(node, each) as KindToNodeMappings[Kind]);
+}
+
+/** Wraps another compiler node of a node's file. ts-morph's way to do so is not public. */
+export function wrapBeside(node: Node, other: ts.Node): Node {
+  return (
+    node as unknown as { _getNodeFromCompilerNode(found: ts.Node): Node }
+  )._getNodeFromCompilerNode(other);
+}
+
+// A file is searched about ten times, and a list is quicker to go through than a tree.
+const flattened = new WeakMap<ts.Node, ts.Node[]>();
+
+function nodesBelow(top: ts.Node): ts.Node[] {
+  const known = flattened.get(top);
+  if (known) return known;
+  const found: ts.Node[] = [];
   const visit = (child: ts.Node): void => {
-    if (kinds.includes(child.kind) && isWanted(child))
-      found.push(wrapper._getNodeFromCompilerNode(child));
+    found.push(child);
     child.forEachChild(visit);
   };
-  node?.compilerNode.forEachChild(visit);
+  top.forEachChild(visit);
+  if (top.kind === SyntaxKind.SourceFile) flattened.set(top, found);
   return found;
 }

@@ -65,6 +65,9 @@ const MAX_DEPTH = 500;
 
 /** Where a file nests too deeply to be read, as a generated sum of thousands of terms does. */
 export function depthProblem(file: SourceFile): SyntaxProblem | undefined {
+  // Each level takes a node. The count is not public.
+  const { nodeCount } = file.compilerNode as unknown as { nodeCount: number };
+  if (nodeCount < MAX_DEPTH) return undefined;
   const deepest = (node: ts.Node, depth: number): ts.Node | undefined =>
     depth > MAX_DEPTH
       ? node

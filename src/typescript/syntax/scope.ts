@@ -10,17 +10,28 @@ import {
   isFunction,
   isTypeDeclaration,
   keyOf,
+  wrapBeside,
 } from "./nodes.js";
 
 const cache = new WeakMap<Node, Map<string, Node>>();
 
 /** The declaration that `name` means at a node, by lexical scope alone. */
 export function declarationOf(at: Node, name = at.getText()): Node | undefined {
-  for (let scope: Node | undefined = at; scope; scope = scope.getParent()) {
-    const found = bindingsOf(scope).get(name);
+  // Few of a node's ancestors are scopes, and the compiler's own nodes are quicker to climb.
+  for (let up: ts.Node | undefined = at.compilerNode; up; up = up.parent) {
+    const found = mayDeclare(up) && bindingsOf(wrapBeside(at, up)).get(name);
     if (found) return found;
   }
   return undefined;
+}
+
+function mayDeclare(node: ts.Node): boolean {
+  return (
+    "statements" in node ||
+    "parameters" in node ||
+    node.kind === SyntaxKind.ForOfStatement ||
+    node.kind === SyntaxKind.ForInStatement
+  );
 }
 
 /** The names that a node declares for the code inside it. */
