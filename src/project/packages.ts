@@ -44,6 +44,14 @@ export class Packages {
     return this.#manifests[0] ?? {};
   }
 
+  /** Whether a package around this one may have others that import its files by path. */
+  get isOpenToSiblings(): boolean {
+    return (
+      this.manifest.exports === undefined &&
+      this.#manifests.slice(1).some((each) => Object.keys(each).length > 0)
+    );
+  }
+
   hasField(name: string): boolean {
     return this.#manifests.some((manifest) => name in manifest);
   }

@@ -202,6 +202,21 @@ describe("a workspace", () => {
       ...files,
     });
 
+  it.each([
+    [undefined, []],
+    ["./index.js", ["error tool-unregistered get_pet"]],
+  ])(
+    "may import a package's tool by its path, unless exports is %s",
+    async (exports, expected) => {
+      const files = {
+        "apps/a/package.json": { name: "a", exports },
+        [`apps/a/${SERVER}`]: `import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+export function mount(server: McpServer) { ${mcpTool("get_pet")} }`,
+      };
+      expect(await verdictOn(workspace(files))).toEqual(expected);
+    },
+  );
+
   it("is judged from its root, with paths from there", async () => {
     expect(await check({ cwd: workspace().root })).toMatchObject({
       ok: false,

@@ -38,6 +38,7 @@ export function isUnused(project: Project, node: Node): boolean {
       references.exportedBy(path).get(own)?.includes("default") === true;
     // What a module that nobody imports exports may be called from outside, as a route or a plugin is.
     const mayBeEntry = (path: string): boolean =>
+      project.packages.isOpenToSiblings ||
       entriesOfPackage(project).has(path) ||
       (graph.importersOf(path).length === 0 &&
         (declaration !== own ||

@@ -66,7 +66,8 @@ function isWayIn(project: Project, declaration: Node): boolean {
       path === file
         ? name === undefined ||
           references.exportedBy(path).get(declaration)?.includes(name)
-        : graphOf(project).importersOf(path).length === 0 ||
+        : project.packages.isOpenToSiblings ||
+          graphOf(project).importersOf(path).length === 0 ||
           entriesOfPackage(project).has(path),
     );
 }
