@@ -38,13 +38,17 @@ export type ProjectCheck = (
   context: CheckContext,
 ) => RepairableFinding[] | Promise<RepairableFinding[]>;
 
-export function repairWith<Item>(
-  apply: (
-    inventory: Inventory,
-    items: Item[],
-    options: RepairOptions,
-  ) => Repaired | Promise<Repaired>,
-  item: Item,
-): Repair {
+type Apply<Item> = (
+  inventory: Inventory,
+  items: Item[],
+  options: RepairOptions,
+) => Repaired | Promise<Repaired>;
+
+export function repairWith<Item>(apply: Apply<Item>, item: Item): Repair {
   return { apply, item };
+}
+
+/** A repair that needs much of `add`, which `check` should not have to load. */
+export function onDemand<Item>(load: () => Promise<Apply<Item>>): Apply<Item> {
+  return async (...given) => (await load())(...given);
 }

@@ -3,6 +3,7 @@ import type { Finding } from "../model/finding.js";
 import { RULESET } from "../project/config-keys.js";
 import { CONFIG_FILE } from "../project/config.js";
 import type { Project } from "../project/project.js";
+import { readStamp } from "../project/stamp.js";
 import { remembered } from "../util/collections.js";
 import { counted } from "../util/text.js";
 import { EXAMPLES_VALID } from "./contract/examples.js";
@@ -10,22 +11,16 @@ import { asConfigured, type Policy, policyOf } from "./policy.js";
 import { checkApproval } from "./project/approval.js";
 import { checkBodies } from "./project/bodies.js";
 import { checkCatalog } from "./project/catalog.js";
-import { checkContracts, CONTRACT_RULES } from "./project/contracts.js";
+import {
+  checkContracts,
+  checkRepoRegistration,
+  CONTRACT_RULES,
+} from "./project/contracts.js";
 import { checkEffects, EFFECT_RULES } from "./project/effects.js";
 import { IMPORT_RULES } from "./project/import-rules.js";
-import { checkImported } from "./project/imported.js";
-import {
-  checkRecordKeys,
-  checkRegistration,
-  checkRepeatedEntries,
-  checkRepoRegistration,
-} from "./project/registration.js";
 import { unknownRules } from "./project/rule-ids.js";
 import { PROJECT_RULES } from "./project/rules.js";
-import { checkRuntime, hasRuntime } from "./project/runtime.js";
-import { checkStaleImports } from "./project/stale-imports.js";
 import { checkStdout } from "./project/stdout.js";
-import { checkTests } from "./project/tests.js";
 import { checkTokenBudget } from "./project/token-budget.js";
 import { checkToolReferences } from "./project/tool-references.js";
 import { checkUnknown, checkUnreadable } from "./project/unread.js";
@@ -46,20 +41,18 @@ export const CHECK_RULES: readonly Rule[] = [
   ...Object.values(IMPORT_RULES),
 ];
 
-/**
- * In the order of their repairs. Imported tools come first, or one whose file
- * is missing would lose its registration; the catalog sums up all the rest.
- */
-function repairingChecks(inventory: Inventory): ProjectCheck[] {
-  const guarded = [
-    checkImported,
-    checkStaleImports,
-    checkRepeatedEntries,
-    checkRuntime,
-    checkTests,
-    checkRegistration,
-  ];
-  return [...(hasRuntime(inventory) ? guarded : []), checkCatalog];
+/** Whether a project uses our runtime at all. */
+export function hasRuntime({ project, guarded }: Inventory): boolean {
+  const { config, files, draft } = project;
+  return (
+    guarded.length > 0 ||
+    config.runtimeDir !== undefined ||
+    files.production.some((path) => readStamp(draft.text(path)))
+  );
+}
+
+async function forRuntime(inventory: Inventory) {
+  return hasRuntime(inventory) ? import("./project/guarded.js") : undefined;
 }
 
 const OTHER_CHECKS: readonly ProjectCheck[] = [
@@ -69,7 +62,6 @@ const OTHER_CHECKS: readonly ProjectCheck[] = [
   checkRepoRegistration,
   checkStdout,
   ({ project }) => unknownRules(project, CHECK_RULES),
-  checkRecordKeys,
   checkApproval,
   checkToolReferences,
   checkTokenBudget,
@@ -120,8 +112,16 @@ export async function findingsIn(
   context: CheckContext,
 ): Promise<RepairableFinding[]> {
   const findings: RepairableFinding[] = [];
-  for (const check of [...repairingChecks(inventory), ...OTHER_CHECKS])
-    findings.push(...(await findingsOf(check, inventory, context)));
+  const guarded = await forRuntime(inventory);
+  for (const check of [
+    ...(guarded?.checks ?? []),
+    checkCatalog,
+    ...OTHER_CHECKS,
+  ])
+    for (const each of await findingsOf(check, inventory, context))
+      findings.push(
+        ...(guarded?.forImported(inventory.project, each) ?? [each]),
+      );
   // Two registrations of one definition find the same things.
   const distinct = new Map(
     findings.map((each) => [
@@ -197,8 +197,9 @@ export async function runRepairs(
   options: RepairOptions,
 ): Promise<string[]> {
   const notes = new Set<string>();
-
-  for (const check of repairingChecks(inventoryOf(project))) {
+  const guarded = await forRuntime(inventoryOf(project));
+  // The catalog sums up all the rest.
+  for (const check of [...(guarded?.checks ?? []), checkCatalog]) {
     for (let revision; revision !== project.draft.revision;) {
       revision = project.draft.revision;
       const inventory = inventoryOf(project);

@@ -10,10 +10,9 @@ import { invalid, UserError } from "../util/errors.js";
 import { shellWord } from "../util/text.js";
 import { policyOf } from "./policy.js";
 import { PROJECT_RULES } from "./project/rules.js";
-import { hasRuntime } from "./project/runtime.js";
 import type { RepairableFinding } from "./repair.js";
 import { report } from "./rule.js";
-import { findingsIn, optIn, underPolicy } from "./run-rules.js";
+import { findingsIn, hasRuntime, optIn, underPolicy } from "./run-rules.js";
 
 interface Part {
   folder: string;

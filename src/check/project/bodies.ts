@@ -1,6 +1,6 @@
 import { handlersOf } from "../../inventory/effects.js";
 import type { Inventory } from "../../inventory/inventory.js";
-import type { GuardedTool } from "../../model/contract.js";
+import type { GuardedTool, RepoTool } from "../../model/contract.js";
 import type { Finding } from "../../model/finding.js";
 import type { Project } from "../../project/project.js";
 import { isUnfinished, settingsOf } from "../../typescript/definitions/body.js";
@@ -14,38 +14,51 @@ import { atField, report } from "../rule.js";
 import { PROJECT_RULES } from "./rules.js";
 
 const { notImplemented, limitValid } = PROJECT_RULES;
-const UNFINISHED = {
-  message: "Its body is not implemented.",
-  fix: "Write the tool's work in it, or take the tool out.",
-};
 
 /** What a tool has beside its contract: its body, limits and examples. */
 export function checkBodies(inventory: Inventory): Finding[] {
   return [
+    ...inventory.tools.flatMap((tool) => checkBody(inventory, tool)),
     ...inventory.guarded.flatMap((tool) =>
-      checkGuarded(inventory.project, tool),
+      checkSettings(inventory.project, tool),
     ),
-    ...inventory.repo
-      .filter((tool) => {
-        const handlers = handlersOf(inventory, tool);
-        return (
-          handlers.length > 0 &&
-          handlers.every(({ node }) => isUnfinished(node))
-        );
-      })
-      .map((tool) =>
-        report(notImplemented, { ...atField(tool, "name"), ...UNFINISHED }),
-      ),
   ];
 }
 
-function checkGuarded(project: Project, tool: GuardedTool): Finding[] {
-  const { call, timeoutMs, exampleInputs } = settingsOf(project, tool);
-  const body = tool.isStub
-    ? {
+function checkBody(
+  inventory: Inventory,
+  tool: GuardedTool | RepoTool,
+): Finding[] {
+  const isGuarded = tool.form === "guarded";
+  const finding = {
+    ...atField(tool, isGuarded ? "call" : "name"),
+    message: "Its body is not implemented.",
+  };
+  if (isGuarded && tool.isStub)
+    return [
+      report(notImplemented, {
+        ...finding,
         fix: "Replace `throw notImplemented(…)` in call() with the tool's work.",
-      }
-    : call && isUnfinished(call) && { since: 2 };
+      }),
+    ];
+  // A guarded tool's hooks follow its `call`.
+  const handlers = handlersOf(inventory, tool).slice(
+    0,
+    isGuarded ? 1 : undefined,
+  );
+  return handlers.length > 0 && handlers.every(({ node }) => isUnfinished(node))
+    ? [
+        report(notImplemented, {
+          ...finding,
+          since: 2,
+          fix: "Write the tool's work in it, or take the tool out.",
+        }),
+      ]
+    : [];
+}
+
+function checkSettings(project: Project, tool: GuardedTool): Finding[] {
+  const { timeoutMs, exampleInputs } = settingsOf(project, tool);
   const limits = Object.entries({
     maxResultChars: tool.maxResultChars,
     timeoutMs,
@@ -55,15 +68,6 @@ function checkGuarded(project: Project, tool: GuardedTool): Finding[] {
       !(Number.isInteger(value) && value >= 1 && value <= MAX_TIMEOUT_MS),
   );
   return [
-    ...(body
-      ? [
-          report(notImplemented, {
-            ...atField(tool, "call"),
-            ...UNFINISHED,
-            ...body,
-          }),
-        ]
-      : []),
     ...limits.map(([key, value]) =>
       report(limitValid, {
         ...atField(tool, key),

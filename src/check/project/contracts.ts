@@ -1,6 +1,6 @@
 import { KNOWN_FRAMEWORKS } from "../../frameworks/index.js";
 import type { Inventory } from "../../inventory/inventory.js";
-import { addressOfLine, type RepoTool } from "../../model/contract.js";
+import { addressOfLine, labelOf, type RepoTool } from "../../model/contract.js";
 import type { Finding } from "../../model/finding.js";
 import { clashesAmong } from "../../typescript/registrations/clashes.js";
 import { quote } from "../../util/text.js";
@@ -11,19 +11,17 @@ import { fieldOrder, SOURCE_RULES } from "../contract/source.js";
 import { descriptionGiven } from "../contract/text.js";
 import { atField, report } from "../rule.js";
 import { applyRules } from "../tool-rule.js";
-import { forImported } from "./imported.js";
+import { optOutHint, PROJECT_RULES } from "./rules.js";
 
 const ANY_FORM = [...SHARED_RULES, ...SOURCE_RULES, descriptionGiven];
 
 export const CONTRACT_RULES = [...ANY_FORM, fieldOrder];
 
 export function checkContracts(inventory: Inventory): Finding[] {
-  const { project, guarded, repo, uses } = inventory;
+  const { guarded, repo, uses } = inventory;
   const options = { advice: false };
   return [
-    ...applyRules(CONTRACT_RULES, guarded, options).flatMap((each) =>
-      forImported(project, each),
-    ),
+    ...applyRules(CONTRACT_RULES, guarded, options),
     ...applyRules(
       ANY_FORM.filter((rule) => rule !== nameUnique && rule !== safetyDeclared),
       repo,
@@ -50,4 +48,21 @@ function withPlaceForFlags(repo: readonly RepoTool[]): RepoTool[] {
       .map(({ framework }) => framework),
   ]);
   return repo.filter(({ framework }) => able.has(framework));
+}
+
+/** Only the repo's tools that source shows nothing can reach. */
+export function checkRepoRegistration({ project, repo }: Inventory): Finding[] {
+  return repo
+    .filter(
+      (tool) =>
+        tool.registered === false &&
+        project.config.tools?.[labelOf(tool)]?.register !== false,
+    )
+    .map((tool) =>
+      report(PROJECT_RULES.toolUnregistered, {
+        ...atField(tool, "name"),
+        message: "No code hands it to a model or a server.",
+        fix: `Register it, delete it, or ${optOutHint(tool, "register")}.`,
+      }),
+    );
 }

@@ -20,7 +20,7 @@ import { PROJECT_RULES } from "./rules.js";
 /** An imported file must not be edited, so its warnings are settled by importing again or not at all. */
 export function forImported({ draft }: Project, finding: Finding): Finding[] {
   const { rule, file, tool } = finding;
-  if (file === undefined || !readImportStamp(draft.text(file)))
+  if (file === undefined || !readImportStamp(draft.read(file) ?? ""))
     return [finding];
   // These are the API's own shortcomings; `audit` still shows them.
   if (

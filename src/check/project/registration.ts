@@ -2,7 +2,6 @@ import type { Inventory } from "../../inventory/inventory.js";
 import {
   addressOfLine,
   fileOf,
-  type FoundTool,
   type GuardedTool,
   labelOf,
   type Span,
@@ -10,9 +9,6 @@ import {
 } from "../../model/contract.js";
 import { type Finding, ignoreComment, RUN_SYNC } from "../../model/finding.js";
 import { entryOf } from "../../model/summary.js";
-import { readAddContext } from "../../operations/add/add-context.js";
-import { registerTools } from "../../operations/add/register-tools.js";
-import { CONFIG_FILE, setConfig } from "../../project/config.js";
 import { commentedOut } from "../../typescript/registrations/already-used.js";
 import { recordEntriesOf } from "../../typescript/registrations/record-keys.js";
 import {
@@ -25,21 +21,21 @@ import {
   repeatedEntries,
 } from "../../typescript/registrations/repeated.js";
 import { once } from "../../util/collections.js";
-import { EXIT, UserError } from "../../util/errors.js";
 import { propertyKey } from "../../util/literal.js";
 import { quote } from "../../util/text.js";
 import {
+  onDemand,
   type RepairableFinding,
   type Repaired,
   repairWith,
 } from "../repair.js";
-import { atField, report } from "../rule.js";
-import { PROJECT_RULES } from "./rules.js";
+import { report } from "../rule.js";
+import { optOutHint, PROJECT_RULES } from "./rules.js";
 import { staleImportsOf } from "./stale-imports.js";
 
-export function optOutHint(tool: FoundTool, key: "register" | "test"): string {
-  return `record "tools": { ${quote(labelOf(tool))}: { "${key}": false } } in ${CONFIG_FILE}`;
-}
+const registerMissing = onDemand(
+  async () => (await import("../repairs/register.js")).registerMissing,
+);
 
 /** Whether generated code can import the tool by its own name. */
 export function isNamedExport({ uses }: Inventory, tool: GuardedTool): boolean {
@@ -100,56 +96,6 @@ export function checkRegistration(inventory: Inventory): RepairableFinding[] {
       repair: isMechanical ? repairWith(registerMissing, tool) : undefined,
     });
   });
-}
-
-/** Only the repo's tools that source shows nothing can reach. */
-export function checkRepoRegistration({ project, repo }: Inventory): Finding[] {
-  return repo
-    .filter(
-      (tool) =>
-        tool.registered === false &&
-        project.config.tools?.[labelOf(tool)]?.register !== false,
-    )
-    .map((tool) =>
-      report(PROJECT_RULES.toolUnregistered, {
-        ...atField(tool, "name"),
-        message: "No code hands it to a model or a server.",
-        fix: `Register it, delete it, or ${optOutHint(tool, "register")}.`,
-      }),
-    );
-}
-
-/** Registers tools as `add` would. A refusal becomes a note. */
-async function registerMissing(
-  inventory: Inventory,
-  tools: GuardedTool[],
-): Promise<Repaired> {
-  const { project } = inventory;
-  const registrants = tools.map((tool) => ({
-    ...entryOf(tool),
-    description: tool.description ?? "",
-  }));
-  try {
-    const context = await readAddContext(project, {});
-    const { registry, notes } = await registerTools(
-      context,
-      registrants,
-      inventory.outlines,
-    );
-    if (registry !== undefined && project.config.registry === undefined)
-      setConfig(project.draft, ["registry"], registry);
-    return { notes: [...context.notes, ...notes] };
-  } catch (error) {
-    const isRefusal =
-      error instanceof UserError &&
-      (error.exitCode === EXIT.refused || error.code === "no_registry");
-    if (!isRefusal) throw error;
-    return {
-      notes: [
-        `${error.message} Register by hand, or set "registry" in ${CONFIG_FILE} if the place is in doubt.`,
-      ],
-    };
-  }
 }
 
 export function checkRepeatedEntries({ uses }: Inventory): RepairableFinding[] {

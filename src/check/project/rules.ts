@@ -1,3 +1,6 @@
+import { type FoundTool, labelOf } from "../../model/contract.js";
+import { CONFIG_FILE } from "../../project/config.js";
+import { quote } from "../../util/text.js";
 import type { Rule } from "../rule.js";
 
 /** The rules about how a project's files fit together. Only `check` can decide them. */
@@ -117,3 +120,7 @@ export const PROJECT_RULES = {
     reason: "Standard output carries a stdio MCP server's protocol.",
   },
 } as const satisfies Record<string, Rule>;
+
+export function optOutHint(tool: FoundTool, key: "register" | "test"): string {
+  return `record "tools": { ${quote(labelOf(tool))}: { "${key}": false } } in ${CONFIG_FILE}`;
+}

@@ -25,13 +25,17 @@ import {
 } from "../../typescript/modules/sources.js";
 import { quote } from "../../util/text.js";
 import {
+  onDemand,
   type RepairableFinding,
   type RepairOptions,
   repairWith,
 } from "../repair.js";
 import { report } from "../rule.js";
-import { repairRuntime } from "./repair-runtime.js";
 import { PROJECT_RULES } from "./rules.js";
+
+const repairRuntime = onDemand(
+  async () => (await import("../repairs/runtime.js")).repairRuntime,
+);
 
 export interface Runtime {
   /** Where it is, or should be. */
@@ -52,11 +56,6 @@ export function findRuntime(project: Project): Runtime {
     (path) => posix.dirname(path) === folder && runtimeModuleFor(project, path),
   );
   return { folder, files: [...new Set([...stamped, ...unstamped])] };
-}
-
-/** Whether a project uses our runtime at all. */
-export function hasRuntime({ project, guarded }: Inventory): boolean {
-  return guarded.length > 0 || findRuntime(project).folder !== undefined;
 }
 
 /** The module that lands under a file's name. Of several, the project's packages choose. */

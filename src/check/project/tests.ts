@@ -11,12 +11,15 @@ import { brokenTests } from "../../typescript/registrations/broken-tests.js";
 import { skipsIn } from "../../typescript/testing/skipped.js";
 import { once } from "../../util/collections.js";
 import { quote } from "../../util/text.js";
-import { type RepairableFinding, repairWith } from "../repair.js";
+import { onDemand, type RepairableFinding, repairWith } from "../repair.js";
 import { atField, report } from "../rule.js";
-import { isNamedExport, optOutHint } from "./registration.js";
-import { writeMissingTests } from "./repair-tests.js";
-import { PROJECT_RULES } from "./rules.js";
+import { isNamedExport } from "./registration.js";
+import { optOutHint, PROJECT_RULES } from "./rules.js";
 import { type TestLocation, testPlaces } from "./test-place.js";
+
+const writeMissingTests = onDemand(
+  async () => (await import("../repairs/tests.js")).writeMissingTests,
+);
 
 const CALL_BY_NAME = /\b(?:run|call\w*)\(\s*(?:\{\s*name:\s*)?["'`]([\w-]+)/g;
 

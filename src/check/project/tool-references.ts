@@ -10,7 +10,6 @@ import { textsOf } from "../contract/text.js";
 import type { CheckContext } from "../repair.js";
 import { atField, report } from "../rule.js";
 import { pathOfHit } from "../tool-rule.js";
-import { forImported } from "./imported.js";
 import { PROJECT_RULES } from "./rules.js";
 import { MENTION, missingNames } from "../contract/mentions.js";
 
@@ -43,23 +42,20 @@ export function checkToolReferences(
         missing()(each.text).map((name) => [name, each]),
       ),
     );
-    return [...byName].flatMap(([name, { at, label }]) => {
+    return [...byName].map(([name, { at, label }]) => {
       const guess = nearest(
         name,
         all().map((each) => each.name),
       );
-      return forImported(
-        inventory.project,
-        report(PROJECT_RULES.toolReference, {
-          ...at,
-          tool: tool.name,
-          ...(isInDoubt() && { severity: "info" }),
-          message: `${label} sends the model to ${quote(name)}, but ${isInDoubt() ? "source shows" : "there is"} no such tool.`,
-          fix: guess
-            ? `Did you mean ${guess}?`
-            : "Name a tool that exists, or take the advice out.",
-        }),
-      );
+      return report(PROJECT_RULES.toolReference, {
+        ...at,
+        tool: tool.name,
+        ...(isInDoubt() && { severity: "info" }),
+        message: `${label} sends the model to ${quote(name)}, but ${isInDoubt() ? "source shows" : "there is"} no such tool.`,
+        fix: guess
+          ? `Did you mean ${guess}?`
+          : "Name a tool that exists, or take the advice out.",
+      });
     });
   });
 }

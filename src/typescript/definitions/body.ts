@@ -13,16 +13,14 @@ import { jsonOf } from "../zod/notes.js";
 export function settingsOf(
   project: Project,
   { source }: GuardedTool,
-): { call: Node | undefined; timeoutMs: unknown; exampleInputs: unknown[] } {
+): { timeoutMs: unknown; exampleInputs: unknown[] } {
   const evaluator = evaluatorOf(project);
   evaluator.refill();
   const [given] = nodeAt(project, source.definition)
     .asKindOrThrow(SyntaxKind.CallExpression)
     .getArguments();
   const definition = evaluator.evaluate(given);
-  const call = evaluator.member(definition, "call");
   return {
-    call: call.kind === "function" ? call.node : undefined,
     timeoutMs: constantOf(evaluator.member(definition, "timeoutMs")),
     exampleInputs: itemsOf(evaluator.member(definition, "examples")).items.map(
       (each) => jsonOf(evaluator.member(each, "input")),

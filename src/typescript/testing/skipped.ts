@@ -7,15 +7,19 @@ const BLOCK = /^[xf]?(describe|suite|context|it|test|specify)$/;
 const CASE = /^f?(it|test|specify)$/;
 const SKIPS = /^x|\.(skip|todo)\b|\.(skipIf\(true|runIf\(false)\)/;
 const SKIP_OPTION = /^\{[^]*\b(skip|todo):\s*(true|["'`])/;
+// A `todo` with only a title, as `add` writes one, turns nothing off.
 const MAY_SKIP =
-  /\b(skip|todo|runIf|x(describe|it|test))|^\s*(\/\/|\/\*)\s*(describe|it|test)\b/m;
+  /\b(skip|runIf|x(describe|it|test)|todo(?!\("[^"]*"\)|\('[^']*'\)))|\/\*(?!\*)/;
+const COMMENTED_OUT = /^\s*(\/\/|\/\*)\s*(describe|it|test)\(/m;
+const LIVE_CASE = /^\s*(it|test)(\.each)?\(/m;
 
 /** Whether a test file never runs, or names any of `words` only in what it skips. */
 export function skipsIn(
   project: Project,
   path: string,
 ): (words: readonly string[]) => boolean {
-  if (!MAY_SKIP.test(project.draft.text(path))) return () => false;
+  const text = project.draft.text(path);
+  if (LIVE_CASE.test(text) && !MAY_SKIP.test(text)) return () => false;
   const file = sourcesOf(project).get(path);
   const blocks = descendantsOf(file, SyntaxKind.CallExpression).filter((call) =>
     BLOCK.test(rootOf(call).getText()),
@@ -40,7 +44,7 @@ export function skipsIn(
   const cases = blocks.filter((call) => CASE.test(rootOf(call).getText()));
   if (
     live.length === 0
-      ? project.files.roleOf(path) === "test"
+      ? blocks.length > 0 || COMMENTED_OUT.test(text)
       : cases.length > 0 && cases.every(isSkipped)
   )
     return () => true;

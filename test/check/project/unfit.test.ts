@@ -64,6 +64,8 @@ describe("a guarded tool that cannot work", () => {
     [/\bdescribe\(/, "xdescribe(", true],
     [/\bit\(/g, "it.skip(", true],
     [/^/gm, "// ", true],
+    [/^(?!import)/gm, "// ", true],
+    [/\bdescribe\(/, "describe.todo(", true],
     [/\bdescribe\(/, "describe.skipIf(process.env.CI)(", false],
     [/$/, 'it.todo("pages");', false],
   ])("has no test once %s becomes %s: %s", async (from, to, isMissing) => {

@@ -12,7 +12,7 @@ import { refreshImports } from "../../operations/refresh-imports/refresh.js";
 import type { Project } from "../../project/project.js";
 import { formatCode } from "../../typescript/style/format.js";
 import type { Repaired } from "../repair.js";
-import { findRuntime } from "./runtime.js";
+import { findRuntime } from "../project/runtime.js";
 
 /** Writes the test that `add` would, from the tool as it is now. */
 export async function writeMissingTests(
