@@ -16,7 +16,7 @@ const NO_TOOLS = "No tools found. Add one with: create-agent-tool add";
 const MIN_FILE_WIDTH = 12;
 const GAPS = {
   "handler-not-found": "Unknown: its handler was not found in the source.",
-  "cut-short": "Its code has too many calls to follow them all.",
+  "cut-short": "Some of its calls could not be followed.",
 };
 
 /** The table of tools, within `columns`. A name is never cut, since it is what `list <name>` takes. */

@@ -15,7 +15,8 @@ export interface Actions {
 /** A way from a handler to some code, and what the names along it say. */
 interface Chain {
   to: Actions;
-  via: string[];
+  /** The chain that this one is a call longer than. */
+  from?: { chain: Chain; names: string[] };
   /** What the innermost name says that it does, those that only pass a request on aside. */
   named: Effect["kind"] | undefined;
   isInReader: boolean;
@@ -28,7 +29,6 @@ export function effectsBelow(handlers: readonly Actions[]): {
 } {
   const chains = handlers.map((to): Chain => ({
     to,
-    via: [],
     named: undefined,
     isInReader: false,
   }));
@@ -44,24 +44,20 @@ export function effectsBelow(handlers: readonly Actions[]): {
       remembered(
         evidence.doubt === "folder" ? folders : effects,
         `${kind} ${start} ${file}`,
-        () => ({ kind, file, line, via: [...chain.via, last] }),
+        () => ({ kind, file, line, via: [...viaOf(chain), last] }),
       );
     }
     for (const { names, callee } of chain.to.calls) {
-      const said = spoken(names.at(-1) ?? "");
-      const isReader = READS.test(said);
-      const passesOn = said === "" || (!isReader && PASSES_ON.test(said));
-      const named =
-        operationNamed(names) ?? (passesOn ? chain.named : undefined);
+      const { isReader, operation, passesOn } = readName(names);
+      const named = operation ?? (passesOn ? chain.named : undefined);
       const isInReader = isReader || chain.isInReader;
       const ways = remembered(seen, callee, () => new Set<string>());
       const way = `${named} ${isInReader}`;
       if (ways.has(way)) continue;
       ways.add(way);
-      const label = labelOf(names);
       chains.push({
         to: callee,
-        via: label ? [...chain.via, label] : chain.via,
+        from: { chain, names },
         named,
         isInReader,
       });
@@ -74,10 +70,25 @@ export function effectsBelow(handlers: readonly Actions[]): {
   };
 }
 
+const readings = new WeakMap<
+  string[],
+  { isReader: boolean; operation: Chain["named"]; passesOn: boolean }
+>();
+
+function readName(names: string[]) {
+  return remembered(readings, names, () => {
+    const said = spoken(names.at(-1) ?? "");
+    const isReader = READS.test(said);
+    const passesOn = said === "" || (!isReader && PASSES_ON.test(said));
+    return { isReader, operation: operationNamed(names), passesOn };
+  });
+}
+
 function kindIn(
-  { via, named, isInReader }: Chain,
+  chain: Chain,
   { kind, doubt }: Evidence,
 ): Effect["kind"] | undefined {
+  const { named, isInReader } = chain;
   switch (doubt) {
     case undefined:
       return kind;
@@ -86,8 +97,17 @@ function kindIn(
     case "settings":
       return isInReader ? undefined : kind;
     case "folder":
-      return via.length === 0 || (named && !isInReader) ? kind : undefined;
+      return viaOf(chain).length === 0 || (named && !isInReader)
+        ? kind
+        : undefined;
   }
+}
+
+function viaOf(chain: Chain): string[] {
+  const labels: string[] = [];
+  for (let step = chain.from; step; step = step.chain.from)
+    labels.push(labelOf(step.names));
+  return labels.filter(Boolean).reverse();
 }
 
 function labelOf(names: readonly string[]): string {

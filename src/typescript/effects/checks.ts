@@ -26,7 +26,7 @@ interface Body {
 }
 
 const MAX_DEPTH = 4;
-const MAX_CALLS_PER_TOOL = 2000;
+const MAX_CALLS_PER_TOOL = 1000;
 const CHECKS =
   /^(assert|ensure|require|verify|guard|enforce|auth|authori[sz]e|authenticate|confirm|check|validate|audit)\b/;
 const REFUSES =
@@ -94,13 +94,14 @@ export class Checks {
     const evaluator = this.#evaluator;
     const checks: Check[] = [];
     const seen = new Set<Node>();
+    let budget = MAX_CALLS_PER_TOOL;
     const visit = (
       code: Handler,
       scope: () => Scope,
-      depth: number,
+      path: readonly Node[],
       guard?: { name: string; isDirect: boolean },
     ): void => {
-      const isDirect = depth === 0;
+      const isDirect = path.length === 0;
       const { exits, calls } = this.#bodyOf(code);
       for (const exit of exits) {
         const node = exit.getExpression();
@@ -115,13 +116,13 @@ export class Checks {
       }
       for (const { node, args, name, targets } of calls) {
         // One helper may check several things, by its arguments.
-        if (seen.size > MAX_CALLS_PER_TOOL || (!guard && seen.has(node)))
-          continue;
+        if ((!guard && seen.has(node)) || budget-- < 0) continue;
+        if (targets.some((each) => path.includes(each.node))) continue;
         seen.add(node);
         const before = checks.length;
         const isGuard = isGuardCall(name);
         const isPlain = speaksOfAccess(name);
-        for (const target of depth < MAX_DEPTH ? targets : []) {
+        for (const target of path.length < MAX_DEPTH ? targets : []) {
           const { node: fn } = target;
           if (!isFunction(fn) || handlers.some((each) => each.node === fn))
             continue;
@@ -132,7 +133,7 @@ export class Checks {
             once(() =>
               calledWith(evaluator, { ...target, node: fn }, args, scope()),
             ),
-            depth + 1,
+            [...path, fn],
             isGuard && refuses ? (guard ?? { name, isDirect }) : undefined,
           );
         }
@@ -146,7 +147,7 @@ export class Checks {
       visit(
         each,
         once(() => this.#scopeOf(each)),
-        0,
+        [],
       );
     return checks;
   }

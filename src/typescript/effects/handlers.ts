@@ -8,7 +8,7 @@ import { heldBy } from "../modules/bindings.js";
 import { nodeAt } from "../modules/sources.js";
 import { isInvocation, isWithin } from "../syntax/nodes.js";
 import { type Evaluator, evaluatorOf } from "../values/evaluator.js";
-import { membersOfValue } from "../values/value.js";
+import { membersOfValue, type Value } from "../values/value.js";
 import { Dispatch } from "./dispatch.js";
 import { type Handler, handlersIn } from "./functions.js";
 import { withInput } from "./input.js";
@@ -37,6 +37,7 @@ export function definitionOf(project: Project, tool: Tool): Node {
 export class Handlers {
   readonly #evaluator: Evaluator;
   readonly #dispatch: Dispatch;
+  readonly #inputs = new Map<string, Value>();
   readonly #found = new Map<Tool, Code>();
 
   constructor(project: Project, tools: () => readonly RepoTool[]) {
@@ -79,7 +80,7 @@ export class Handlers {
             ? main
             : this.#dispatch.of(tool);
       return {
-        own: own.map((handler) => withInput(handler, tool)),
+        own: own.map((handler) => withInput(handler, tool, this.#inputs)),
         outer: others
           .flat()
           .filter(({ node }) => !own.some((each) => each.node === node)),

@@ -1,12 +1,13 @@
 import { Node } from "ts-morph";
 import type { GuardedTool, RepoTool } from "../../model/contract.js";
 import { entriesOf } from "../../model/schema-nodes.js";
+import { remembered } from "../../util/collections.js";
 import { isFunction } from "../syntax/nodes.js";
 import {
   choiceOf,
   type Literal,
   literalValue,
-  perhaps,
+  type Member,
   UNKNOWN,
   type Value,
 } from "../values/value.js";
@@ -23,10 +24,14 @@ const ENVELOPES = [
   "body",
 ];
 
+/** The values that an argument can have, where the schema lists them. */
+type Enum = Literal["value"][] | undefined;
+
 /** The schema says which arguments a handler can be given, and so which branches of a shared helper it can take. */
 export function withInput(
   handler: Handler,
   { inputSchema, unknown }: GuardedTool | RepoTool,
+  inputs: Map<string, Value>,
 ): Handler {
   const [first, ...rest] = isFunction(handler.node)
     ? handler.node.getParameters()
@@ -45,31 +50,39 @@ export function withInput(
   if (!isInput || first?.isRestParameter() || properties.size === 0)
     return handler;
 
-  const valueAt = (key: string): Value => {
-    const values = properties.get(key)?.enum;
-    if (
-      !Array.isArray(values) ||
-      unknown.some((path) => path.startsWith(`inputSchema.properties.${key}`))
-    )
-      return UNKNOWN;
-    const value = choiceOf(
-      values.map((each) => literalValue(each as Literal["value"])),
-    );
-    return [inputSchema?.required].flat().includes(key)
-      ? value
-      : perhaps(value);
-  };
-  const input: Value = {
-    kind: "object",
-    members: new Map(
-      [...ENVELOPES, ...properties.keys()].map((key) => [
+  const enums = [...properties].map(
+    ([key, { enum: values }]): [string, Enum] => {
+      if (
+        !Array.isArray(values) ||
+        unknown.some((path) => path.startsWith(`inputSchema.properties.${key}`))
+      )
+        return [key, undefined];
+      const isRequired = [inputSchema?.required].flat().includes(key);
+      return [
         key,
-        { node: undefined, get: () => valueAt(key) },
-      ]),
-    ),
-    isPartial:
-      Boolean(inputSchema?.additionalProperties) ||
-      unknown.some((path) => /^inputSchema(\.properties)?$/.test(path)),
-  };
+        [...(values as Literal["value"][]), ...(isRequired ? [] : [undefined])],
+      ];
+    },
+  );
+  const isPartial =
+    Boolean(inputSchema?.additionalProperties) ||
+    unknown.some((path) => /^inputSchema(\.properties)?$/.test(path));
+  // Tools that take the same arguments share the summaries of what they call.
+  const input = remembered(inputs, JSON.stringify([enums, isPartial]), () =>
+    inputOf(enums, isPartial),
+  );
   return { ...handler, args: [() => input, ...rest.map(() => () => UNKNOWN)] };
+}
+
+function inputOf(enums: [string, Enum][], isPartial: boolean): Value {
+  const members = [
+    ...ENVELOPES.map((key): [string, Enum] => [key, undefined]),
+    ...enums,
+  ].map(([key, values]): [string, Member] => {
+    const value = values
+      ? choiceOf(values.map((each) => literalValue(each)))
+      : UNKNOWN;
+    return [key, { node: undefined, get: () => value }];
+  });
+  return { kind: "object", members: new Map(members), isPartial };
 }

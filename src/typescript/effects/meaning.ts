@@ -23,7 +23,7 @@ import {
 const MAX_HOPS = 24;
 // A variable costs one hop, so that naming a value seldom changes where the limit falls.
 const HOPS_PER_CALL = 7;
-const MAX_NODES = 2000;
+const MAX_NODES = 500;
 const MAX_ARGUMENT_CHARS = 200;
 export const PREDICATE = /^(is|has|can|may|should)[A-Z_]/;
 
@@ -79,6 +79,7 @@ export function meaningOf(
   outer = evaluator.root,
 ): string {
   let budget = MAX_NODES;
+  const open = new Set<Node>();
 
   function ofValue(value: Value, hops: number): string {
     if (hops > MAX_HOPS || budget-- < 0) return "";
@@ -127,10 +128,14 @@ export function meaningOf(
 
   function ofFunction(fn: FunctionNode, scope: Scope, hops: number): string {
     const body = fn.getBody();
+    if (!body || open.has(fn)) return "";
     const steps = Node.isBlock(body)
       ? body.getStatements().filter((each) => !isAside(each))
-      : [body ?? fn];
-    return body ? steps.map((each) => of(each, scope, hops)).join(";") : "";
+      : [body];
+    open.add(fn);
+    const text = steps.map((each) => of(each, scope, hops)).join(";");
+    open.delete(fn);
+    return text;
   }
 
   function ofName(name: Node, scope: Scope, hops: number): string {

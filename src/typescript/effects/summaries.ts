@@ -3,6 +3,7 @@ import type { Walk } from "../../model/effects.js";
 import type { Project } from "../../project/project.js";
 import { once, remembered } from "../../util/collections.js";
 import { holderOf, isFunction } from "../syntax/nodes.js";
+import { syntaxError } from "../syntax/parse.js";
 import { type Evaluator, evaluatorOf } from "../values/evaluator.js";
 import {
   lazy,
@@ -29,12 +30,13 @@ interface Summary extends Actions {
 // Deeper calls are put off until the stack has unwound.
 const MAX_DEPTH = 60;
 // Calls can branch without end. Past these limits a walk is cut short.
-const MAX_READINGS_PER_FUNCTION = 100;
+const MAX_READINGS_PER_FUNCTION = 50;
 const MAX_STEPS_PER_TOOL = 300_000;
+const LEAST_SHARE = 1 / 8;
 const STEPS_PER_ARGUMENT = 2000;
 const KEPT_PER_FUNCTION = 8;
 
-/** Stands for the code past a limit. */
+/** Stands for the code past a limit, or in a file of the project's that cannot be read. */
 const CUT = noActions();
 /** Stands for a function that the work is handed to, and that source does not show. */
 const NOT_SHOWN = noActions();
@@ -46,7 +48,10 @@ export class Summaries {
   readonly #open: Summary[] = [];
   readonly #putOff: Summary[] = [];
   readonly #readings = new Map<Node, number>();
+  /** The part of the limits that a tool gets. It shrinks, so that many tools which pass them do not take long. */
+  #share = 1;
   #lastStep = 0;
+  #isOverLimit = false;
 
   constructor(project: Project) {
     this.#evaluator = evaluatorOf(project);
@@ -55,16 +60,21 @@ export class Summaries {
   walk(handlers: readonly Handler[]): Walk {
     if (handlers.length === 0) return { effects: [], gap: "handler-not-found" };
     this.#readings.clear();
-    this.#lastStep = this.#evaluator.spent + MAX_STEPS_PER_TOOL;
+    this.#isOverLimit = false;
+    this.#lastStep = this.#evaluator.spent + MAX_STEPS_PER_TOOL * this.#share;
     const roots = handlers.map((each) => this.#summarise(each));
     for (const { calls, code } of this.#putOff)
       calls.push({ names: [], callee: this.#summarise(code) });
     this.#putOff.length = 0;
 
+    if (this.#isOverLimit) {
+      // The next tool may get further.
+      this.#kept.clear();
+      this.#share = Math.max(this.#share / 2, LEAST_SHARE);
+    }
+
     const { effects, reached } = effectsBelow(roots);
     if (reached.has(CUT)) {
-      // The next tool has steps of its own, and may get further.
-      this.#kept.clear();
       return { effects, gap: "cut-short" };
     }
     const isHidden =
@@ -98,10 +108,12 @@ export class Summaries {
     };
     const count = this.#readings.get(node) ?? 0;
     if (
-      count >= MAX_READINGS_PER_FUNCTION ||
+      count >= MAX_READINGS_PER_FUNCTION * this.#share ||
       this.#evaluator.spent > this.#lastStep
-    )
+    ) {
+      this.#isOverLimit = true;
       return { ...summary, calls: [{ names: [], callee: CUT }] };
+    }
     this.#readings.set(node, count + 1);
     if (this.#open.length >= MAX_DEPTH) {
       this.#putOff.push(summary);
@@ -126,6 +138,8 @@ export class Summaries {
           self,
         )
       : scope;
+    if (syntaxError(node.getSourceFile()))
+      summary.calls.push({ names: [], callee: CUT });
     this.#open.push(summary);
     for (const site of callsIn(node)) {
       const actions = this.#follow(site, inner);
@@ -173,6 +187,8 @@ export class Summaries {
       if (target.kind !== "opaque") continue;
       const evidence = evidenceOf(target, names, { node, args: args() });
       if (evidence) actions.found.push({ ...evidence, node, names });
+      else if (target.module?.startsWith("."))
+        actions.calls.push({ names, callee: CUT });
       else if (
         target.isParameter &&
         target.steps.length === 0 &&

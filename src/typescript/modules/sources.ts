@@ -6,7 +6,12 @@ import type { Project } from "../../project/project.js";
 import { remembered } from "../../util/collections.js";
 import { UserError } from "../../util/errors.js";
 import { fingerprint } from "../syntax/fingerprint.js";
-import { assertParses, parseSource, pathOf } from "../syntax/parse.js";
+import {
+  assertParses,
+  depthProblem,
+  parseSource,
+  pathOf,
+} from "../syntax/parse.js";
 import {
   javaScriptFiles,
   stemsOf,
@@ -176,7 +181,10 @@ export class Sources {
     return new Tracer(
       (from, specifier) => {
         const path = resolve(pathOf(from), specifier);
-        return path === undefined ? undefined : this.get(path);
+        const file = path === undefined ? undefined : this.get(path);
+        return file && this.untilChanged(file, () => !depthProblem(file))
+          ? file
+          : undefined;
       },
       ({ file, specifier }) => {
         const path = resolve(pathOf(file), specifier);

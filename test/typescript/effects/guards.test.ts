@@ -90,3 +90,14 @@ it.each([
   expect([before.length, after.length]).toEqual([1, 1]);
   expect(after).not.toEqual(before);
 });
+
+it("finds each check once where guards call each other", () => {
+  const guards = guardsIn(`
+    function requireRole(who) { if (!who.role) throw new Error("No."); requireScope(who); }
+    function requireScope(who) { if (!who.scope) throw new Error("No."); requireRole(who); }
+    ${handler("requireRole(extra);")}`);
+  expect(guards.map(({ name }) => name)).toEqual([
+    "requireRole",
+    "requireRole",
+  ]);
+});

@@ -123,6 +123,19 @@ describe("a walk", () => {
     expect([kindsOf(zoo_b), zoo_b.effectsGap]).toEqual(["writes", null]);
   });
 
+  it.each(
+    Object.entries({
+      "is missing": undefined,
+      "does not parse": "export function work() { const = ; }",
+      "nests too deeply": `export const work = (x) => x${".next()".repeat(3000)};`,
+    }),
+  )("says that it was cut short at a file that %s", (_, text) => {
+    const code = `import { work } from "./work.js"; ${registration("zoo_a", "() => work().end()")}`;
+    expect(toolsOf(code, { "src/work.ts": text }).zoo_a.effectsGap).toBe(
+      "cut-short",
+    );
+  });
+
   it.each([
     [
       "a package",
