@@ -14,6 +14,7 @@ import {
 import { tokensOf } from "../model/tokens.js";
 import { openProject } from "../project/project.js";
 import { locate } from "../project/root.js";
+import { sharingParses } from "../typescript/modules/sources.js";
 import { invalid, UserError } from "../util/errors.js";
 import { counted, quote, shellWord } from "../util/text.js";
 import { describeError } from "../util/validate.js";
@@ -57,10 +58,11 @@ export function diff(options: DiffOptions): DiffOutcome {
     root,
     withIgnored(atRevision(root, commit), project.draft),
   );
-  const read = (role: "source" | "aside"): [Snapshot, Snapshot] => [
-    excused(() => snapshotOf(openProject(location, earlier), role)),
-    snapshotOf(project, role),
-  ];
+  const read = (role: "source" | "aside"): [Snapshot, Snapshot] =>
+    sharingParses(() => [
+      excused(() => snapshotOf(openProject(location, earlier), role)),
+      snapshotOf(project, role),
+    ]);
   const shipped = read("source");
   // As for `list`, examples count only where the project itself has no tools.
   const [before, after] = shipped.some(

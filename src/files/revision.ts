@@ -55,9 +55,11 @@ function missing(root: string, message: string, hint: string): Error {
 
 /** The commit at which the current branch left the default one. */
 export function mergeBase(root: string): { commit: string; branch: string } {
-  const branch = DEFAULT_BRANCHES.find((each) =>
-    git(root, "rev-parse", "--verify", `${each}^{commit}`),
+  const names = DEFAULT_BRANCHES.map((each) => `${each}^{commit}\n`).join("");
+  const types = String(
+    run(root, ["cat-file", "--batch-check=%(objecttype)"], names),
   );
+  const branch = DEFAULT_BRANCHES[types.split("\n").indexOf("commit")];
   const commit = branch && git(root, "merge-base", "HEAD", branch);
   if (branch && commit) return { commit, branch };
   throw missing(

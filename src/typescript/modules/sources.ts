@@ -31,6 +31,30 @@ const parsed = new WeakMap<
 >();
 const opened = new WeakMap<Project, Sources>();
 
+// A tree is far larger than its text.
+const MAX_SHARED_CHARS = 5_000_000;
+let shared: { files: Map<string, SourceFile>; chars: number } | undefined;
+
+/** While `work` runs, a file is parsed once for all the revisions that have it alike. */
+export function sharingParses<Result>(work: () => Result): Result {
+  shared = { files: new Map(), chars: 0 };
+  try {
+    return work();
+  } finally {
+    shared = undefined;
+  }
+}
+
+function parseShared(path: string, text: string): SourceFile {
+  const key = shared ? `${path}\0${text}` : "";
+  const known = shared?.files.get(key);
+  if (known) return known;
+  const file = parseSource(path, text);
+  if (shared && (shared.chars += text.length) < MAX_SHARED_CHARS)
+    shared.files.set(key, file);
+  return file;
+}
+
 export function sourcesOf(project: Project): Sources {
   return remembered(opened, project, () => new Sources(project));
 }
@@ -100,7 +124,7 @@ export class Sources {
   parse(path: string, text: string): SourceFile {
     let known = this.#files.get(path);
     if (known?.text !== text) {
-      known = { text, file: parseSource(path, text) };
+      known = { text, file: parseShared(path, text) };
       this.#files.set(path, known);
     }
     return known.file;
