@@ -59,20 +59,22 @@ function ofFields(a: ToolSnapshot, b: ToolSnapshot): Change[] {
   const [first] = doubts;
   if (first)
     say("unknown", "unknown-changed", first, `${doubts.join(", ")} ${UNSHOWN}`);
-  for (const key of doubtsIn(a.ownFields, b.ownFields)) {
-    if ([...a.guards, ...b.guards].some(({ name }) => name === key)) continue;
-    const how = !Object.hasOwn(a.ownFields, key)
-      ? "added"
-      : Object.hasOwn(b.ownFields, key)
-        ? "changed"
-        : "removed";
+  const guards = [...a.guards, ...b.guards].map(({ name }) => name);
+  const own = doubtsIn(a.ownFields, b.ownFields)
+    .filter((key) => !guards.includes(key))
+    .map((key) => {
+      const [had, has] = [a, b].map((each) =>
+        Object.hasOwn(each.ownFields, key),
+      );
+      return `${quote(key)} ${had ? (has ? "changed" : "removed") : "added"}`;
+    });
+  if (own.length > 0)
     say(
       "unknown",
       "unknown-changed",
       "name",
-      `field ${quote(key)} ${how}, and only running would show what it does`,
+      `field ${own.join(", ")}; only running would show what that does`,
     );
-  }
   return changes;
 }
 

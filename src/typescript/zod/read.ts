@@ -81,20 +81,22 @@ export function readZod(value: Opaque, context: SchemaContext): ReadSchema {
     );
 }
 
-// These take less than their JSON Schema says.
-const STRICTER =
-  /^(stringbool|cuid2?|ulid|nanoid|base64(url)?|jwt|emoji|hex|hostname|e164|uuidv\d|templateLiteral|httpUrl|date|bigint|int32|preprocess)$/;
+// These take less, or more, than their JSON Schema says.
+const INEXACT =
+  /^(coerce\.\w+|stringbool|cuid2?|ulid|nanoid|base64(url)?|jwt|emoji|hex|hostname|e164|uuidv\d|templateLiteral|httpUrl|date|bigint|int32|preprocess)$/;
 
 /** Notes a call as the source of what it leaves unknown. */
 function traced(
   schema: ReadSchema,
   before: ReadSchema,
-  { name, node }: ZodCall,
+  { name, node, args }: ZodCall,
 ): ReadSchema {
+  const isFormatWithOptions =
+    FORMATS.has(name.replace(/^iso\./, "")) && args[0]?.().kind === "object";
   const known = ["", ...(notesOf(before).unknown ?? [])];
   return [
     ...(notesOf(schema).unknown ?? []).filter((each) => !known.includes(each)),
-    ...(STRICTER.test(name) ? [CHECKS] : []),
+    ...(INEXACT.test(name) || isFormatWithOptions ? [CHECKS] : []),
   ].reduce((each, keyword) => withCall(each, keyword, node), schema);
 }
 
@@ -184,11 +186,16 @@ function builtFrom(call: ZodCall, context: SchemaContext): ReadSchema {
       };
     }
     case "record":
-    case "partialRecord":
-      return {
+    case "partialRecord": {
+      const hasKeys = second?.kind === "opaque";
+      const record = {
         type: "object",
-        additionalProperties: read(second?.kind === "opaque" ? second : first),
+        additionalProperties: read(hasKeys ? second : first),
       };
+      return hasKeys && JSON.stringify(read(first)) !== '{"type":"string"}'
+        ? withCall(record, CHECKS, call.node)
+        : record;
+    }
     case "union":
     case "discriminatedUnion": {
       const { items, isPartial } = itemsOf(

@@ -292,8 +292,8 @@ it("never calls it info when Ajv refuses an input that it took", () => {
       },
     ),
     {
-      seed: Number(process.env.SEED ?? 13),
-      numRuns: Number(process.env.RUNS ?? 500),
+      seed: 13,
+      numRuns: 500,
     },
   );
   // Neither half of the claim is empty.

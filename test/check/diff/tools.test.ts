@@ -136,7 +136,7 @@ describe("a server's own tools", () =>
           '"Finds animals.",',
           '"Finds animals.", canList: () => false,',
         ],
-        'unknown zoo_find: field "canList" added, and only running would show what it does',
+        'unknown zoo_find: field "canList" added; only running would show what that does',
       ],
       "an output field removed": [
         [SERVER, "total: z.number()", "count: z.number()"],
@@ -254,3 +254,20 @@ describe("an agent's tools", () =>
       ],
     },
   ));
+
+it.each([
+  ["z.coerce.number()", "z.number()"],
+  ["z.iso.datetime({ offset: true })", "z.iso.datetime()"],
+  ["z.string().regex(/a/i)", "z.string().regex(/a/)"],
+  ["z.string()", "z.cuid()"],
+  ['z.record(z.enum(["a", "b"]), z.any())', 'z.record(z.enum(["a"]), z.any())'],
+])("does not pass over %s to %s, which have one JSON Schema", (from, to) => {
+  const repo = committed(
+    makeRepo({
+      [SERVER]: `${MCP} server.tool("a", "Does it.", { x: ${from} }, () => {});`,
+    }),
+  );
+  expect(changesOf(repo, [SERVER, from, to])).toEqual([
+    'unknown a: parameter "x" has a check that changed, and JSON Schema cannot say how',
+  ]);
+});
