@@ -14,6 +14,7 @@ import {
 import { tokensOf } from "../model/tokens.js";
 import { openProject } from "../project/project.js";
 import { locate } from "../project/root.js";
+import { hashOfText } from "../typescript/hashes/code-hash.js";
 import { sharingParses } from "../typescript/modules/sources.js";
 import { invalid, UserError } from "../util/errors.js";
 import { counted, quote, shellWord } from "../util/text.js";
@@ -70,7 +71,7 @@ export function diff(options: DiffOptions): DiffOutcome {
   )
     ? shipped
     : read("aside");
-  assertReadable(before, after);
+  assertReadable(before, after, earlier);
 
   const isFailing = ({ kind, names }: ToolChange): boolean =>
     failOn !== "none" &&
@@ -84,16 +85,8 @@ export function diff(options: DiffOptions): DiffOutcome {
         Number((a.tool ?? "") > (b.tool ?? "")) -
           Number((a.tool ?? "") < (b.tool ?? "")),
     );
-  const offered = ({ tools }: Snapshot): Snapshot["tools"] =>
-    tools.filter(({ registered }) => registered !== false);
   const tokens = (side: Snapshot): number =>
     offered(side).reduce((sum, tool) => sum + tokensOf(tool), 0);
-  const names = new Set(
-    [...before.tools, ...after.tools].map(({ name }) => name),
-  );
-  const unfollowed = offered(after)
-    .filter(({ gap }) => gap === "handler-not-found")
-    .map(({ name }) => name);
   return {
     ok: findings.every(({ severity }) => severity !== "error"),
     findings,
@@ -111,28 +104,44 @@ export function diff(options: DiffOptions): DiffOutcome {
           .filter((name, index, all) => name === all[index + 1]),
       ),
     ),
-    warnings: [
-      ...(names.size === 0
-        ? [`No tools were found in ${root}, now or at the ref.`]
-        : []),
-      ...(unfollowed.length > 0
-        ? [
-            `The effects of ${counted(unfollowed.length, "tool")} were not compared, since no handler was found: ${unfollowed.slice(0, 3).join(", ")}${unfollowed.length > 3 ? " and more" : ""}.`,
-          ]
-        : []),
-      ...accept
-        .filter((name) => !names.has(name))
-        .map((name) => `There is no tool named ${quote(name)} to accept.`),
-    ],
+    warnings: warningsOf(before, after, accept),
   };
 }
 
-/** The past cannot be mended, so a fault in it must not block the change that does. */
+function offered({ tools }: Snapshot): Snapshot["tools"] {
+  return tools.filter(({ registered }) => registered !== false);
+}
+
+function warningsOf(
+  before: Snapshot,
+  after: Snapshot,
+  accept: readonly string[],
+): string[] {
+  const names = new Set(
+    [...before.tools, ...after.tools].map(({ name }) => name),
+  );
+  const unfollowed = offered(after)
+    .filter(({ gap }) => gap === "handler-not-found")
+    .map(({ name }) => name);
+  const { length } = unfollowed;
+  return [
+    names.size === 0 && "No tools were found, now or at the ref.",
+    length > 0 &&
+      `The effects of ${counted(length, "tool")} were not compared, since no handler was found: ${unfollowed.slice(0, 3).join(", ")}${length > 3 ? " and more" : ""}.`,
+    ...accept.map(
+      (name) =>
+        !names.has(name) && `There is no tool named ${quote(name)} to accept.`,
+    ),
+  ].filter((each) => each !== false);
+}
+
+/** The past cannot be mended, so a fault in its code must not block the change that does. */
 function excused(read: () => Snapshot): Snapshot {
   try {
     return read();
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
+    if (!(error instanceof UserError) || error.code === "unreadable_file")
+      throw error;
     return {
       tools: [],
       lists: [],
@@ -142,10 +151,16 @@ function excused(read: () => Snapshot): Snapshot {
 }
 
 /** A file that a change breaks could hide any other change. */
-function assertReadable(before: Snapshot, after: Snapshot): void {
+function assertReadable(
+  before: Snapshot,
+  after: Snapshot,
+  earlier: Draft,
+): void {
   const broken = after.unread.find(
-    ({ file, isSound }) =>
-      !isSound && !before.unread.some((each) => each.file === file),
+    ({ file, hash, isSound }) =>
+      !isSound &&
+      hash !== hashOfText(earlier.read(file) ?? "") &&
+      !before.unread.some((each) => each.file === file),
   );
   if (!broken) return;
   const { file, line, message } = broken;

@@ -63,9 +63,8 @@ function ofPackage(inventory: Inventory, folder: string): Snapshot {
         ),
       }),
       guards: guardsOf(inventory, tool).map(
-        ({ kind, name, fingerprint, span }) => ({
-          kind,
-          name,
+        ({ fingerprint, span, ...guard }) => ({
+          ...guard,
           fingerprint: hashOfText(fingerprint),
           span: rooted(span),
         }),
