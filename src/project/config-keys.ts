@@ -10,7 +10,10 @@ export const checkKeys = {
   ruleset: z
     .int()
     .min(1)
-    .max(RULESET)
+    .max(
+      RULESET,
+      `This release has rulesets up to ${RULESET}; a later one needs an upgrade`,
+    )
     .describe("Rules that came after this set give only notes. Default: 1.")
     .optional(),
   catalog: z

@@ -127,5 +127,5 @@ export function keepCatalog({ project }: InitContext, file: string): void {
   if (!isCatalog(draft.read(catalog)))
     throw refused("file_exists", `${catalog} already holds other text.`, hint);
   setConfig(draft, ["catalog"], catalog);
-  updateCatalog(openProject(project, draft, { ...project.config, catalog }));
+  updateCatalog(openProject(project, draft));
 }

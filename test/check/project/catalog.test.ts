@@ -1,5 +1,6 @@
 import { format } from "prettier";
 import { expect, it } from "vitest";
+import { init } from "../../../src/commands/init.js";
 import { remove } from "../../../src/commands/remove.js";
 import { sync } from "../../../src/commands/sync.js";
 import { mcpTool, SERVER, serverOf, verdictOn } from "../../support/check.js";
@@ -61,17 +62,16 @@ it("lists the repo's own tools from ruleset 2 on", async () => {
   expect(await verdictOn(project)).toEqual([]);
 });
 
-it("stays in step through add and remove in the repo's form", async () => {
-  const project = await withCatalog(
-    open({
-      "agent-tools.json": { version: 1, ruleset: 2 },
-      [SERVER]: serverOf(
-        mcpTool("get_pet"),
-        mcpTool("get_owner"),
-        mcpTool("get_vet"),
-      ),
-    }),
-  );
+it("stays in step through init, add and remove in the repo's form", async () => {
+  const project = open({
+    [SERVER]: serverOf(
+      mcpTool("get_pet"),
+      mcpTool("get_owner"),
+      mcpTool("get_vet"),
+    ),
+  });
+  await init({ cwd: project.root, form: "repo", catalog: CATALOG });
+  expect(await verdictOn(project)).toEqual([]);
   const stored = project.read(CATALOG);
   const add = () =>
     project.add({
