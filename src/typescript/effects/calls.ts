@@ -21,7 +21,7 @@ import {
 } from "../values/value.js";
 import { mayBeName } from "./dispatch.js";
 import { type Handler, handlersIn } from "./functions.js";
-import { isIncidental } from "./names.js";
+import { isIncidental, isTidyingUp } from "./names.js";
 
 /** A call in a function's own body. */
 export interface CallSite {
@@ -29,7 +29,7 @@ export interface CallSite {
   callee: Node;
   /** The names in `a.b().c`. */
   names: string[];
-  /** It is a method of texts, lists or promises, or it logs or caches. Only what it is handed can matter. */
+  /** It is a method of texts, lists or promises, or it logs, caches or tidies up. Only what it is handed can matter. */
   isPassedOver: boolean;
   /** The count of arguments before the callee's own, as in `fn.call(this, …)`. */
   skipped: number;
@@ -49,8 +49,9 @@ export function callsIn(code: Node): CallSite[] {
       call,
       (up) => up === code.compilerNode || ts.isFunctionLike(up),
     ) === code.compilerNode;
-  return remembered(sites, code, () =>
-    descendantsOf(
+  return remembered(sites, code, () => {
+    const found: CallSite[] = [];
+    for (const node of descendantsOf(
       code,
       [
         SyntaxKind.CallExpression,
@@ -58,7 +59,7 @@ export function callsIn(code: Node): CallSite[] {
         SyntaxKind.TaggedTemplateExpression,
       ],
       isOwn,
-    ).map((node) => {
+    )) {
       const written = unwrap(
         Node.isTaggedTemplateExpression(node)
           ? node.getTag()
@@ -71,10 +72,20 @@ export function callsIn(code: Node): CallSite[] {
         /^(this|null|undefined)$/.test(node.getArguments()[0]?.getText() ?? "");
       const callee = isIndirect ? written.getExpression() : written;
       const names = namesAlong(callee);
-      const isPassedOver = isBuiltIn(node, names) || isIncidental(names);
-      return { node, callee, names, isPassedOver, skipped: Number(isIndirect) };
-    }),
-  );
+      const isPassedOver =
+        isBuiltIn(node, names) ||
+        isIncidental(names) ||
+        isTidyingUp(names, found);
+      found.push({
+        node,
+        callee,
+        names,
+        isPassedOver,
+        skipped: Number(isIndirect),
+      });
+    }
+    return found;
+  });
 }
 
 export function isBuiltIn(call: Node, names: readonly string[]): boolean {

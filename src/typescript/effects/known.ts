@@ -102,13 +102,19 @@ export const LOOSE_VERBS = startingWith(
 
 /** What a reader asks a service to make. */
 export const ANSWERS = endingIn(
-  `(completion|embedding|response|transcription|speech|prediction|image|run|job|report|export|query|search|token)s? searches queries`,
+  `(completion|embedding|response|transcription|speech|prediction|image|run|job|execution|report|export|query|search|token)s? searches queries`,
 );
 
 /** What a reader creates, adds or sends on its way. */
 export const PASSING = endingIn(
   `(client|connection|context|instance|session|sandbox|browser|worker|process|transport|pool|socket)s?
    (url|stream|reader|(?<!(pull|merge).)request|command|notification|(style|script)(.tag)?)s? ws`,
+);
+
+/** A function that calls both for one such thing only tidies up after itself. */
+export const BEGINS = startingWith(`create start open begin launch`);
+export const ENDS = startingWith(
+  `delete destroy remove terminate close end stop`,
 );
 
 /** What lasts no longer than the process, whatever is done to it. */

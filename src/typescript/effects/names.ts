@@ -2,7 +2,9 @@ import type { Effect } from "../../model/effects.js";
 import { words } from "../../model/name.js";
 import {
   ANSWERS,
+  BEGINS,
   BOOKKEEPING,
+  ENDS,
   IN_MEMORY,
   INCIDENTAL,
   LOOSE_VERBS,
@@ -67,4 +69,26 @@ export function operationNamed(
   return isDoubtful || ANSWERS.test(noun) || PASSING.test(noun)
     ? undefined
     : kind;
+}
+
+/** Whether a call ends a session, a job or the like that one of the earlier calls began. */
+export function isTidyingUp(
+  names: readonly string[],
+  earlier: readonly { names: string[] }[],
+): boolean {
+  const nounAfter = (
+    verbs: RegExp,
+    along: readonly string[],
+  ): string | undefined => {
+    const method = spoken(along.at(-1) ?? "");
+    return verbs.test(method)
+      ? method.replace(verbs, "").trim() || spoken(along.at(-2) ?? "")
+      : undefined;
+  };
+  const noun = nounAfter(ENDS, names);
+  return (
+    noun !== undefined &&
+    (PASSING.test(noun) || ANSWERS.test(noun)) &&
+    earlier.some((each) => nounAfter(BEGINS, each.names) === noun)
+  );
 }
