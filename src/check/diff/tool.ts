@@ -1,3 +1,4 @@
+import { isDeepStrictEqual as isEqual } from "node:util";
 import type { Change, ToolSnapshot } from "../../model/change.js";
 import { quote } from "../../util/text.js";
 import { comparePower, ofNewTool } from "./power.js";
@@ -103,6 +104,7 @@ function ofSchema(
   a: ToolSnapshot,
   b: ToolSnapshot,
 ): Change[] {
+  if (isEqual([a[field], a.hashes], [b[field], b.hashes])) return [];
   const isInput = field === "inputSchema";
   const rule = isInput ? "input-changed" : "output-changed";
   if (!isInput && !a[field] !== !b[field])

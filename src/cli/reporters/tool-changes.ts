@@ -91,9 +91,10 @@ function totalOf({
   toolCount,
   tokens: { before, after },
 }: DiffOutcome): string {
-  const about = Number(after.toPrecision(2)).toLocaleString("en");
-  const change = (after - before).toLocaleString("en", {
-    signDisplay: "always",
-  });
+  // Not `toLocaleString`, which loads ICU's tables.
+  const grouped = (count: number): string =>
+    String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+  const about = grouped(Number(after.toPrecision(2)));
+  const change = `${after < before ? "" : "+"}${grouped(after - before)}`;
   return `${counted(toolCount, "tool")}, about ${about} tokens (${change}).`;
 }
