@@ -58,8 +58,8 @@ export interface ToolSnapshot
   registered: boolean | null;
   /** A hash of the conditions around its registration, where it has any. */
   conditions?: string;
-  /** In how many places code refers to it, where only running would show if that offers it. */
-  uses?: number;
+  /** In how many places code hands it on, as to two agents or servers. */
+  offers: number;
   idempotentHint?: boolean | undefined;
   openWorldHint?: boolean | undefined;
   /** For each part that source does not show, by its path, a hash of the code behind it. */

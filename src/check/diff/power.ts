@@ -130,7 +130,10 @@ function ofGuards(a: ToolSnapshot, b: ToolSnapshot): Change[] {
       const changed = [...gained, ...b.guards].find(
         (each) => each.name === name,
       );
-      const mayBeHidden = kind === "check" && b.gap === "handler-not-found";
+      // It may be in a handler that was not found, or have left with one of several registrations.
+      const mayBeHidden =
+        (kind === "check" && b.gap === "handler-not-found") ||
+        (!changed && b.offers < a.offers);
       return {
         kind: mayBeHidden ? "unknown" : "escalation",
         rule: changed ? "guard-changed" : "guard-removed",

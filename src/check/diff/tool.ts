@@ -83,10 +83,16 @@ function ofRegistration(a: ToolSnapshot, b: ToolSnapshot): Change[] {
   const said = (kind: Change["kind"], message: string): Change[] => [
     { kind, rule: "registration-changed", message },
   ];
-  if (a.registered === b.registered)
-    return a.conditions === b.conditions && (b.uses ?? 0) >= (a.uses ?? 0)
+  if (a.registered === b.registered) {
+    if (a.registered !== false && b.offers < a.offers)
+      return said(
+        "unknown",
+        "handed on in fewer places, so an agent or server may have lost it",
+      );
+    return a.conditions === b.conditions
       ? []
       : said("unknown", "the code that decides whether it is offered changed");
+  }
   if (b.registered === false) return said("breaking", "no longer registered");
   if (a.registered === false) return [ofNewTool(b, "now registered")];
   if (b.registered === null)

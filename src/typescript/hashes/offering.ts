@@ -1,8 +1,9 @@
 import { Node } from "ts-morph";
-import type { Snapshot, ToolSnapshot } from "../../model/change.js";
+import type { Snapshot } from "../../model/change.js";
 import type { Span } from "../../model/contract.js";
 import type { Project } from "../../project/project.js";
 import { holderAtTop } from "../definitions/contract.js";
+import { definitionOf } from "../effects/handlers.js";
 import { referencesOf } from "../modules/references.js";
 import { nodeAt, sourcesOf } from "../modules/sources.js";
 import { isInvocation, isWithin } from "../syntax/nodes.js";
@@ -19,22 +20,37 @@ import {
   withoutBehaviour,
 } from "./tool-code.js";
 
-/** For a tool of which only running would show whether it is offered: what that depends on. */
-export function readOffering(
+/** The code that refers to a tool's variable or class. */
+function usesOf(project: Project, tool: Tool): Node[] {
+  const definition = definitionOf(project, tool);
+  const declaration = Node.isClassDeclaration(definition)
+    ? definition
+    : holderAtTop(definition);
+  return declaration
+    ? referencesOf(project)
+        .to(declaration)
+        .map(({ node }) => node)
+    : [];
+}
+
+/** Where source does not show the way to a model, each use of a tool may be one. */
+export function countOffers(project: Project, tool: Tool): number {
+  const seen = readingsOf(tool).filter(
+    ({ registered }) => registered !== undefined,
+  );
+  return seen.length || usesOf(project, tool).length;
+}
+
+/** A hash of the conditions under which code hands a tool on. */
+export function hashConditions(
   project: Project,
   tool: Tool,
   parts: Parts,
-): Pick<ToolSnapshot, "conditions" | "uses"> {
-  const code = codeOf(project, tool);
-  const [definition] = code;
-  const declaration = Node.isClassDeclaration(definition)
-    ? definition
-    : definition && holderAtTop(definition);
-  const uses = declaration ? referencesOf(project).to(declaration) : [];
-  const texts = [...code, ...uses.map(({ node }) => node)]
+): string {
+  const texts = [...codeOf(project, tool), ...usesOf(project, tool)]
     .flatMap((node) => branchesAround(project, node))
     .map(({ test, arm }) => `${arm} ${parts.hashOf("registered", [test])}`);
-  return { conditions: [...new Set(texts)].sort().join(), uses: uses.length };
+  return [...new Set(texts)].sort().join();
 }
 
 /** The tests that only running would decide on the way to a node, each with the way that it must go. */

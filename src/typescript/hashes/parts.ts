@@ -17,7 +17,7 @@ import {
 export class Parts {
   readonly #project: Project;
   readonly #tool: Tool;
-  readonly #ownFields: readonly Node[];
+  readonly #others: readonly Node[];
   readonly #self: ObjectValue | undefined;
   /** Where each field and parameter is written. A schema's first call is only a part of it. */
   readonly #members = once(() =>
@@ -26,14 +26,14 @@ export class Parts {
       .filter(({ node }) => !Node.isCallExpression(node)),
   );
 
-  /** `ownFields` are compared by themselves. */
+  /** `others` are the members that are compared by themselves, though they are no field of a contract. */
   constructor(
     project: Project,
     tool: Tool,
     holders: readonly ObjectValue[],
-    ownFields: readonly Node[],
+    others: readonly Node[],
   ) {
-    this.#ownFields = ownFields;
+    this.#others = others;
     this.#project = project;
     this.#tool = tool;
     this.#self = holders.find(({ node }) => Node.isClassDeclaration(node));
@@ -73,7 +73,7 @@ export class Parts {
   /** The handler, the parts that are compared by themselves, and the lists that hold other tools. */
   #skipped(path: FieldPath): Set<unknown> {
     return new Set([
-      ...this.#ownFields,
+      ...this.#others,
       ...this.#members().map(({ node }) => node),
       ...readingsOf(this.#tool).flatMap(({ fields: { values } }) => [
         values.handler?.value.kind === "function" && values.handler.value.node,

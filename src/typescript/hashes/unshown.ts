@@ -15,7 +15,7 @@ import {
   type ObjectValue,
 } from "../values/value.js";
 import { CodeHash } from "./code-hash.js";
-import { readOffering } from "./offering.js";
+import { countOffers, hashConditions } from "./offering.js";
 import { Parts } from "./parts.js";
 import { readingsOf, type Tool } from "./tool-code.js";
 
@@ -23,7 +23,11 @@ const OTHER_HINTS = ["idempotentHint", "openWorldHint"] as const;
 
 type Unshown = Pick<
   ToolSnapshot,
-  "hashes" | "ownFields" | "conditions" | "uses" | (typeof OTHER_HINTS)[number]
+  | "hashes"
+  | "ownFields"
+  | "conditions"
+  | "offers"
+  | (typeof OTHER_HINTS)[number]
 >;
 
 /** The hints that no rule reads, and a hash of the code behind each part that source does not show. */
@@ -38,12 +42,14 @@ export function readUnshown(
   const own = members.flatMap(([key, { node }]) =>
     node && isOwnField(key, node) ? { key, node } : [],
   );
-  const parts = new Parts(
-    project,
-    tool,
-    holders,
-    own.map(({ node }) => node),
-  );
+  const hints = OTHER_HINTS.flatMap((hint) => {
+    const [, member] = members.find(([key]) => key === hint) ?? [];
+    return member && !isNullish(member.get()) ? [[hint, member] as const] : [];
+  });
+  const parts = new Parts(project, tool, holders, [
+    ...own.map(({ node }) => node),
+    ...hints.flatMap(([, { node }]) => node ?? []),
+  ]);
   const paths = [
     ...tool.unknown,
     ...Object.keys(calls).filter((path) => path.endsWith(CHECKS)),
@@ -52,15 +58,15 @@ export function readUnshown(
   const read: Unshown = {
     hashes: Object.fromEntries(paths.map((path) => [path, parts.hashOf(path)])),
     ownFields: hashOwnFields(project, own),
-    ...(registered === null && readOffering(project, tool, parts)),
+    offers: countOffers(project, tool),
+    ...(registered === null && {
+      conditions: hashConditions(project, tool, parts),
+    }),
   };
-  for (const [key, { node, get }] of new Map(members.toReversed())) {
-    const hint = OTHER_HINTS.find((each) => each === key);
-    if (hint && !isNullish(get())) {
-      const flag = constantOf(get());
-      if (typeof flag === "boolean") read[hint] = flag;
-      else read.hashes[hint] = parts.hashOf(hint, node && [node]);
-    }
+  for (const [hint, { node, get }] of hints) {
+    const flag = constantOf(get());
+    if (typeof flag === "boolean") read[hint] = flag;
+    else read.hashes[hint] = parts.hashOf(hint, node && [valueOf(node)]);
   }
   return read;
 }

@@ -271,3 +271,17 @@ it.each([
     'unknown a: parameter "x" has a check that changed, and JSON Schema cannot say how',
   ]);
 });
+
+it("notices a tool that one of two agents lost", () => {
+  const repo = committed(
+    makeRepo({
+      [AGENT]: `import { generateText, tool } from "ai"; ${ZOD}
+      const feed = tool({ description: "Feeds.", inputSchema: z.object({}), execute() {} });
+      generateText({ model, tools: { feed } });
+      generateText({ model: other, tools: { feed } });`,
+    }),
+  );
+  expect(changesOf(repo, [AGENT, "{ feed }", "{}"])).toEqual([
+    "unknown feed: handed on in fewer places, so an agent or server may have lost it",
+  ]);
+});
