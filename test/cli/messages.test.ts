@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { findingLines } from "../../src/cli/reporters/findings.js";
+import { ruleLines } from "../../src/cli/reporters/findings.js";
 import { wrapped } from "../../src/cli/reporters/wrap.js";
 import { init } from "../../src/commands/init.js";
 import { remove } from "../../src/commands/remove.js";
@@ -54,9 +54,7 @@ describe("on a narrow terminal", () => {
   it("a finding breaks between words, and info reads as note", () => {
     const message = "The parameter has no description, so a model must guess.";
     const finding = { rule: "r", severity: "info", message, fix: "Add one." };
-    expect(
-      findingLines([finding]).flatMap((each) => wrapped(each, 40)),
-    ).toEqual([
+    expect(ruleLines([finding]).flatMap((each) => wrapped(each, 40))).toEqual([
       "note  r",
       "  The parameter has no description, so a",
       "    model must guess.",
