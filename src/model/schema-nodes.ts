@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import { isRecord } from "../util/json.js";
 
 /** JSON Schema from anywhere, so no keyword is sure to have its proper type. */
@@ -71,4 +72,22 @@ export function entriesOf(named: unknown): [string, Schema][] {
     key,
     isRecord(value) ? value : {},
   ]);
+}
+
+/** The schema that a JSON pointer leads to. */
+export function targetOf(root: unknown, ref: unknown): Schema | undefined {
+  if (typeof ref !== "string" || !/^#(\/|$)/.test(ref)) return undefined;
+  const target = unescape(ref)
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
+    .reduce(
+      (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
+      root,
+    );
+  return isRecord(target)
+    ? target
+    : typeof target === "boolean"
+      ? {}
+      : undefined;
 }

@@ -3,6 +3,7 @@ import {
   entriesOf,
   type Schema,
   subschemasOf,
+  targetOf,
 } from "../../../model/schema-nodes.js";
 import { aimsAt } from "../../../model/targets.js";
 import { closure } from "../../../util/collections.js";
@@ -15,7 +16,7 @@ import {
   type ListedTool,
   subject,
 } from "./listed-tool.js";
-import { allowsType, targetOf } from "./shape.js";
+import { allowsType } from "./shape.js";
 
 /** A rule that asks of each part of the input what a provider would refuse in it. */
 function subset(

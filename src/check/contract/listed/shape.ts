@@ -1,10 +1,9 @@
-import { unescape } from "node:querystring";
 import {
   entriesOf,
   type Schema,
   subschemasOf,
+  targetOf,
 } from "../../../model/schema-nodes.js";
-import { isRecord } from "../../../util/json.js";
 import { quote } from "../../../util/text.js";
 import type { Hit, ToolRule } from "../../tool-rule.js";
 import { asText, type ListedTool, subject } from "./listed-tool.js";
@@ -79,24 +78,6 @@ function refsIn(
     const resolves = named.has(ref) || targetOf(root, ref) !== undefined;
     return [{ schema, path, ref, resolves }];
   });
-}
-
-/** The schema that a JSON pointer leads to. */
-export function targetOf(root: unknown, ref: unknown): Schema | undefined {
-  if (typeof ref !== "string" || !/^#(\/|$)/.test(ref)) return undefined;
-  const target = unescape(ref)
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
-    .reduce(
-      (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
-      root,
-    );
-  return isRecord(target)
-    ? target
-    : typeof target === "boolean"
-      ? {}
-      : undefined;
 }
 
 const MAX_PARAMETERS = 19;

@@ -1,7 +1,10 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { CHECKS } from "../../../model/contract.js";
-import { type Schema, subschemasOf } from "../../../model/schema-nodes.js";
-import { targetOf } from "../../contract/listed/shape.js";
+import {
+  type Schema,
+  subschemasOf,
+  targetOf,
+} from "../../../model/schema-nodes.js";
 import {
   type Compare,
   type Difference,
