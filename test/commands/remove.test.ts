@@ -56,11 +56,19 @@ const REGISTRIES = {
   "a call with no tools": `${AI}await generateText({\n  model,\n  prompt,\n});\n`,
 };
 
+/** Notes aside, which are about the tools that were already there. */
+async function expectOnlyStub(project) {
+  const { findings } = await project.check();
+  expect(findings.filter(({ severity }) => severity !== "info")).toMatchObject([
+    { rule: "not-implemented" },
+  ]);
+}
+
 async function roundTrip(project, file, tool) {
   const before = project.read(file);
   await project.add({ ...GET_PRICE, allowIn: ["all"], ...tool });
   expect(project.read(file)).not.toBe(before);
-  expect(await project.rules()).toEqual(["not-implemented"]);
+  await expectOnlyStub(project);
   expect((await run(project, { force: true }, tool?.name)).warnings).toEqual(
     [],
   );
@@ -87,7 +95,7 @@ describe("remove undoes add, byte for byte, in", () => {
     project.configure(config);
     project.stage();
     await project.add({ name: "rail_get_fare", ...options });
-    expect(await project.rules()).toEqual(["not-implemented"]);
+    await expectOnlyStub(project);
     const { warnings } = await run(project, { force: true }, "rail_get_fare");
     for (const [file, text] of Object.entries(files))
       expect(project.read(file)).toBe(text);
