@@ -55,7 +55,11 @@ it.each([
     { ...object({}), additionalProperties: false },
     'breaking parameter "x" now refuses unlisted keys',
   ],
-  [STRING, { anyOf: [STRING, NUMBER] }, 'info parameter "x" can now be number'],
+  [
+    STRING,
+    { anyOf: [STRING, NUMBER, { type: "null" }] },
+    'info parameter "x" can now be number, null',
+  ],
   [
     { anyOf: [tagged("a"), tagged("b")] },
     { anyOf: [tagged("b")] },

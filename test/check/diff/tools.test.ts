@@ -145,7 +145,7 @@ describe("a server's own tools", () =>
       ],
       "an enum that only running would show": [
         [SERVER, "slice(1)", "slice(2)"],
-        `unknown zoo_find: parameter "kind" enum ${UNSHOWN}`,
+        `unknown zoo_find: parameter "kind" ${UNSHOWN} (enum)`,
       ],
       "a check that JSON Schema lacks": [
         [SERVER, "id: z.string()", 'id: z.string().startsWith("z")'],

@@ -80,7 +80,7 @@ function compareParts(
     unknown(
       keyword === CHECKS
         ? "has a check that changed, and JSON Schema cannot say how"
-        : `${keyword} ${UNSHOWN}`,
+        : `${UNSHOWN} (${keyword})`,
     );
   // The values of an enum decide its type.
   const isSure = (key: string): boolean =>

@@ -104,3 +104,13 @@ export function shown(value: unknown): string {
   const text = value === undefined ? "none" : JSON.stringify(value);
   return text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
+
+const MAX_LISTED = 8;
+
+export function listed(texts: readonly string[]): string {
+  const more = texts.length - MAX_LISTED;
+  return (
+    texts.slice(0, MAX_LISTED).join(", ") +
+    (more > 0 ? ` and ${more} more` : "")
+  );
+}

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
 import type { Schema } from "../../../model/schema-nodes.js";
-import { type Difference, shown } from "./difference.js";
+import { type Difference, listed, shown } from "./difference.js";
 
 type Verdict = Omit<Difference, "path">;
 
@@ -22,9 +22,9 @@ export const KEYWORDS = new Set([
 ]);
 
 export function valuesOf(schema: Schema): unknown[] | undefined {
-  const listed = Array.isArray(schema.enum) ? schema.enum : undefined;
-  if (!("const" in schema)) return listed;
-  return (listed ?? [schema.const]).filter((each) =>
+  const values = Array.isArray(schema.enum) ? schema.enum : undefined;
+  if (!("const" in schema)) return values;
+  return (values ?? [schema.const]).filter((each) =>
     isEqual(each, schema.const),
   );
 }
@@ -77,9 +77,7 @@ function effectOf(narrows: boolean, widens: boolean): Verdict["effect"] {
 
 function ofValues(a: Schema, b: Schema): Verdict[] {
   const [was, is] = [valuesOf(a), valuesOf(b)];
-  const list = (values: unknown[]): string =>
-    values.slice(0, 8).map(shown).join(", ") +
-    (values.length > 8 ? ` and ${values.length - 8} more` : "");
+  const list = (values: unknown[]): string => listed(values.map(shown));
   if (!was)
     return is
       ? [{ effect: "narrows", text: `is now limited to ${list(is)}` }]

@@ -6,6 +6,7 @@ import {
   hashesOf,
   hasReference,
   isConstraint,
+  listed,
   listOf,
   recordOf,
   shown,
@@ -72,6 +73,7 @@ export function compareUnions(
   const harm = (found: Difference[]): number =>
     found.reduce((sum, { effect }) => sum + HARM[effect], 0);
   const taken = new Set<unknown>();
+  const lost: unknown[] = [];
   const kept = was.flatMap((option): Difference[] => {
     const same = !hasReference(option) && byText.get(JSON.stringify(option));
     const [best] = (same ? [same] : is)
@@ -79,17 +81,26 @@ export function compareUnions(
       .filter(({ found }) => !found.some(({ effect }) => effect === "differs"))
       .sort((x, y) => harm(x.found) - harm(y.found));
     taken.add(best?.other);
-    const text = `can no longer be ${labelOf(option)}`;
-    return best?.found ?? [{ effect: "narrows", path, text }];
+    if (!best) lost.push(option);
+    return best?.found ?? [];
   });
-  const added = is
-    .filter((option) => !taken.has(option))
-    .map((option): Difference => ({
-      effect: "widens",
-      path,
-      text: `can now be ${labelOf(option)}`,
-    }));
-  return [...kept, ...added];
+  const said = (
+    effect: Difference["effect"],
+    verb: string,
+    options: unknown[],
+  ): Difference[] =>
+    options.length > 0
+      ? [{ effect, path, text: `${verb} ${listed(options.map(labelOf))}` }]
+      : [];
+  return [
+    ...kept,
+    ...said("narrows", "can no longer be", lost),
+    ...said(
+      "widens",
+      "can now be",
+      is.filter((option) => !taken.has(option)),
+    ),
+  ];
 }
 
 export function isBareUnion(schema: Schema): boolean {
