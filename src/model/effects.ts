@@ -9,13 +9,22 @@ export interface Effect {
   via: string[];
 }
 
-/** Something that can refuse a call of a tool, or keep the tool from being offered. */
+/** The result of following a tool's handler. */
+export interface Walk {
+  effects: Effect[];
+  /** Why the project's own code may have more effects than these. */
+  gap?: "handler-not-found" | "cut-short" | undefined;
+}
+
+/** Something that can refuse a call of a tool. */
 export interface Guard {
   kind: "wrapper" | "check" | "approval" | "permission" | "scope";
   name: string;
   /** Of what it tests. Formatting, comments, moves and local names leave it the same. */
   fingerprint: string;
   span: Span;
+  /** False for a check inside a helper that the handler calls for other work. */
+  isDirect: boolean;
 }
 
 const MAX_CALLS_SHOWN = 8;

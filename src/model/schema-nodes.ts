@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import { isRecord } from "../util/json.js";
 
 /** JSON Schema from anywhere, so no keyword is sure to have its proper type. */
@@ -15,6 +16,7 @@ export interface Subschema {
 
 const SAME_VALUE = ["anyOf", "oneOf", "allOf"];
 const ELEMENTS = ["items", "prefixItems", "additionalProperties"];
+const UNNAMED = [...SAME_VALUE, ...ELEMENTS];
 const DEFINITIONS = ["$defs", "definitions"];
 
 /** A schema and all those within it, outermost first. */
@@ -31,8 +33,9 @@ export function subschemasOf(root: Schema | undefined): Subschema[] {
         pointer: joinPath(pointer, "properties", key),
         key,
       });
-    for (const word of [...SAME_VALUE, ...ELEMENTS]) {
+    for (const word of UNNAMED) {
       const held = parent[word];
+      if (held === undefined) continue;
       for (const [index, schema] of [held].flat().entries()) {
         if (!isRecord(schema)) continue;
         nodes.push({
@@ -64,8 +67,27 @@ export function joinPath(...steps: string[]): string {
 
 /** The named schemas of `properties` or `$defs`. `true` is the empty schema. */
 export function entriesOf(named: unknown): [string, Schema][] {
-  return Object.entries(isRecord(named) ? named : {}).map(([key, value]) => [
+  if (!isRecord(named)) return [];
+  return Object.entries(named).map(([key, value]) => [
     key,
     isRecord(value) ? value : {},
   ]);
+}
+
+/** The schema that a JSON pointer leads to. */
+export function targetOf(root: unknown, ref: unknown): Schema | undefined {
+  if (typeof ref !== "string" || !/^#(\/|$)/.test(ref)) return undefined;
+  const target = unescape(ref)
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
+    .reduce(
+      (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
+      root,
+    );
+  return isRecord(target)
+    ? target
+    : typeof target === "boolean"
+      ? {}
+      : undefined;
 }

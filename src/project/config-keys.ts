@@ -10,7 +10,10 @@ export const checkKeys = {
   ruleset: z
     .int()
     .min(1)
-    .max(RULESET)
+    .max(
+      RULESET,
+      `This release has rulesets up to ${RULESET}; a later one needs an upgrade`,
+    )
     .describe("Rules that came after this set give only notes. Default: 1.")
     .optional(),
   catalog: z
@@ -25,8 +28,13 @@ export const checkKeys = {
     )
     .optional(),
   rules: z
-    .record(z.string(), z.literal("off"))
-    .describe("Rules of check and audit to turn off, by id.")
+    .record(z.string(), z.enum(["error", "warning", "note", "off"]))
+    .describe("The severity of rules of check and audit, by id.")
+    .optional(),
+  tokenBudget: z
+    .int()
+    .min(1)
+    .describe("The most tokens that a package's tool definitions may take.")
     .optional(),
 };
 

@@ -1,3 +1,6 @@
+import { type FoundTool, labelOf } from "../../model/contract.js";
+import { CONFIG_FILE } from "../../project/config.js";
+import { quote } from "../../util/text.js";
 import type { Rule } from "../rule.js";
 
 /** The rules about how a project's files fit together. Only `check` can decide them. */
@@ -65,7 +68,51 @@ export const PROJECT_RULES = {
   ruleUnknown: {
     id: "rule-unknown",
     severity: "warning",
-    reason: "A misspelt id turns nothing off.",
+    reason: "A misspelt id changes nothing.",
+  },
+  heldBack: {
+    id: "rules-held-back",
+    severity: "info",
+    reason: "A project that passed does not start to fail on a later rule.",
+  },
+  sourceUnreadable: {
+    id: "source-unreadable",
+    severity: "error",
+    reason: "What cannot be read may hold any tool, with any fault.",
+    since: 2,
+  },
+  sourceUnknown: {
+    id: "source-unknown",
+    severity: "info",
+    reason: "No rule has judged what only running would show.",
+    isAboutTool: true,
+    since: 2,
+  },
+  notImplemented: {
+    id: "not-implemented",
+    severity: "warning",
+    reason: "The model is offered a tool that can only fail.",
+    isAboutTool: true,
+  },
+  limitValid: {
+    id: "limit-valid",
+    severity: "error",
+    reason: "The runtime refuses such a tool as it loads, and the app with it.",
+    isAboutTool: true,
+    since: 2,
+  },
+  toolReference: {
+    id: "tool-reference",
+    severity: "warning",
+    reason: "The model calls what it is told to, and fails.",
+    isAboutTool: true,
+    since: 2,
+  },
+  tokenBudget: {
+    id: "token-budget",
+    severity: "error",
+    reason: "Every request pays for every definition.",
+    since: 2,
   },
   noStdout: {
     id: "no-stdout",
@@ -73,3 +120,7 @@ export const PROJECT_RULES = {
     reason: "Standard output carries a stdio MCP server's protocol.",
   },
 } as const satisfies Record<string, Rule>;
+
+export function optOutHint(tool: FoundTool, key: "register" | "test"): string {
+  return `record "tools": { ${quote(labelOf(tool))}: { "${key}": false } } in ${CONFIG_FILE}`;
+}

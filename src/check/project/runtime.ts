@@ -25,13 +25,17 @@ import {
 } from "../../typescript/modules/sources.js";
 import { quote } from "../../util/text.js";
 import {
+  onDemand,
   type RepairableFinding,
   type RepairOptions,
   repairWith,
 } from "../repair.js";
 import { report } from "../rule.js";
-import { repairRuntime } from "./repair-runtime.js";
 import { PROJECT_RULES } from "./rules.js";
+
+const repairRuntime = onDemand(
+  async () => (await import("../repairs/runtime.js")).repairRuntime,
+);
 
 export interface Runtime {
   /** Where it is, or should be. */

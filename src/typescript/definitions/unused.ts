@@ -6,6 +6,7 @@ import { graphOf } from "../modules/graph.js";
 import { referencesOf } from "../modules/references.js";
 import { entryStems } from "../modules/resolve.js";
 import { sourcesOf } from "../modules/sources.js";
+import { isDropped } from "../syntax/dropped.js";
 import { isFunction, isInvocation, isWithin } from "../syntax/nodes.js";
 import { evaluatorOf } from "../values/evaluator.js";
 import { matchOf } from "./patterns.js";
@@ -37,6 +38,7 @@ export function isUnused(project: Project, node: Node): boolean {
       references.exportedBy(path).get(own)?.includes("default") === true;
     // What a module that nobody imports exports may be called from outside, as a route or a plugin is.
     const mayBeEntry = (path: string): boolean =>
+      project.packages.isOpenToSiblings ||
       entriesOfPackage(project).has(path) ||
       (graph.importersOf(path).length === 0 &&
         (declaration !== own ||
@@ -44,6 +46,7 @@ export function isUnused(project: Project, node: Node): boolean {
           loadsByPath(project)));
     if (references.exportersOf(declaration).some(mayBeEntry)) return false;
     for (const { node: use } of references.to(declaration)) {
+      if (isDropped(use)) continue;
       const holder = topDeclarationOf(use);
       if (!holder || !isInert(project, use, holder)) return false;
       reached.add(holder);
@@ -79,7 +82,7 @@ function isInert(project: Project, node: Node, holder: Node): boolean {
     });
 }
 
-function entriesOfPackage(project: Project): Set<string | undefined> {
+export function entriesOfPackage(project: Project): Set<string | undefined> {
   const sources = sourcesOf(project);
   return sources.untilChanged(entriesOfPackage, () => {
     const { manifest } = project.packages;

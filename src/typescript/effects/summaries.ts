@@ -1,100 +1,126 @@
-import { Node, SyntaxKind, ts } from "ts-morph";
-import type { Effect } from "../../model/effects.js";
-import { words } from "../../model/name.js";
+import { Node } from "ts-morph";
+import type { Walk } from "../../model/effects.js";
 import type { Project } from "../../project/project.js";
-import { remembered } from "../../util/collections.js";
-import { descendantsOf, isFunction, unwrap } from "../syntax/nodes.js";
-import { spanOf } from "../syntax/span.js";
+import { once, remembered } from "../../util/collections.js";
+import { holderOf, isFunction } from "../syntax/nodes.js";
+import { syntaxError } from "../syntax/parse.js";
 import { type Evaluator, evaluatorOf } from "../values/evaluator.js";
-import { runsOf } from "../values/runs.js";
 import {
-  type Call,
-  type Lazy,
-  presentIn,
+  lazy,
   routeOf,
   type Scope,
   UNDEFINED,
   UNKNOWN,
   type Value,
 } from "../values/value.js";
-import { type Evidence, evidenceOf } from "./evidence.js";
+import { calleesOf } from "./callees.js";
+import { callbacksOf, type CallSite, callsIn, isReached } from "./calls.js";
+import { type Actions, effectsBelow } from "./chains.js";
+import { evidenceOf } from "./evidence.js";
 import { type Handler, handlersIn } from "./functions.js";
-import { INCIDENTAL } from "./known.js";
 
-/** What one function does, given the arguments that it was found to depend on. */
-interface Summary {
-  scope: Scope;
-  /** The arguments that were read, by position; `this` is -1. Any call that agrees on them shares the summary. */
+/** A function's actions, for any call that agrees on the arguments that they were found to depend on. */
+interface Summary extends Actions {
+  code: Handler;
+  /** The arguments that were read, by position. */
   given: Map<number, unknown>;
-  found: (Evidence & { node: Node })[];
-  calls: { name: string; summary: Summary }[];
   isOpen: boolean;
 }
 
-const MAX_DEPTH = 100;
-const MAX_KEPT = 8;
-const MAX_READINGS_PER_TOOL = 40;
+// Deeper calls are put off until the stack has unwound.
+const MAX_DEPTH = 60;
+// Calls can branch without end. Past these limits a walk is cut short.
+const MAX_READINGS_PER_FUNCTION = 50;
+const MAX_STEPS_PER_TOOL = 300_000;
+const LEAST_SHARE = 1 / 8;
+const STEPS_PER_ARGUMENT = 2000;
+const KEPT_PER_FUNCTION = 8;
 
-/** Follows calls from handlers, and keeps a summary of each function for the next. */
+/** Stands for the code past a limit, or in a file of the project's that cannot be read. */
+const CUT = noActions();
+/** Stands for a function that the work is handed to, and that source does not show. */
+const NOT_SHOWN = noActions();
+
+/** Follows calls from handlers, and keeps each function's summary for the next. */
 export class Summaries {
   readonly #evaluator: Evaluator;
   readonly #kept = new Map<Node, Summary[]>();
-  readonly #open: { node: Node; summary: Summary }[] = [];
+  readonly #open: Summary[] = [];
+  readonly #putOff: Summary[] = [];
   readonly #readings = new Map<Node, number>();
+  /** The part of the limits that a tool gets. It shrinks, so that many tools which pass them do not take long. */
+  #share = 1;
+  #lastStep = 0;
+  #isOverLimit = false;
 
   constructor(project: Project) {
     this.#evaluator = evaluatorOf(project);
   }
 
-  /** Each effect once, by its shortest chain of calls. */
-  effectsOf(handlers: readonly Handler[]): Effect[] {
+  walk(handlers: readonly Handler[]): Walk {
+    if (handlers.length === 0) return { effects: [], gap: "handler-not-found" };
     this.#readings.clear();
-    const chains = new Map(
-      handlers.map((each) => [this.#summarise(each), [] as string[]]),
-    );
-    const effects = new Map<Node, Effect>();
-    for (const [{ found, calls }, via] of chains) {
-      for (const { kind, label, node } of found) {
-        const { file, line } = spanOf(node);
-        if (!effects.has(node))
-          effects.set(node, { kind, file, line, via: [...via, label] });
-      }
-      for (const { name, summary } of calls)
-        if (!chains.has(summary)) chains.set(summary, [...via, name]);
+    this.#isOverLimit = false;
+    this.#lastStep = this.#evaluator.spent + MAX_STEPS_PER_TOOL * this.#share;
+    const roots = handlers.map((each) => this.#summarise(each));
+    for (const { calls, code } of this.#putOff)
+      calls.push({ names: [], callee: this.#summarise(code) });
+    this.#putOff.length = 0;
+
+    if (this.#isOverLimit) {
+      // The next tool may get further.
+      this.#kept.clear();
+      this.#share = Math.max(this.#share / 2, LEAST_SHARE);
     }
-    return [...effects.values()];
+
+    const { effects, reached } = effectsBelow(roots);
+    if (reached.has(CUT)) {
+      return { effects, gap: "cut-short" };
+    }
+    const isHidden =
+      effects.length === 0 &&
+      roots.some(({ calls }) =>
+        calls.some(({ callee }) => callee === NOT_SHOWN),
+      );
+    return { effects, gap: isHidden ? "handler-not-found" : undefined };
   }
 
-  /** With no `args`, the parameters are unknown. */
-  #summarise({ node, scope, self }: Handler, args?: readonly Lazy[]): Summary {
+  #summarise(code: Handler): Summary {
+    const { node, scope, self, args } = code;
     const at = (index: number): Value =>
-      index < 0
-        ? (self?.() ?? UNKNOWN)
-        : args
-          ? (args[index]?.() ?? UNDEFINED)
-          : UNKNOWN;
+      args ? (args[index]?.() ?? UNDEFINED) : UNKNOWN;
     const kept = remembered(this.#kept, node, (): Summary[] => []);
-    const same = kept.find(
-      (each) =>
-        each.scope === scope &&
-        [...each.given].every(([index, key]) => identityOf(at(index)) === key),
-    );
-    if (same) return same;
-    const open = this.#open.filter((each) => each.node === node);
-    if (open[1]) return open[1].summary;
+    const known =
+      kept.find(
+        ({ code, given }) =>
+          code.scope === scope &&
+          [...given].every(([index, key]) => identityOf(at(index)) === key),
+      ) ??
+      // A cycle is gone round once more, since the inner call may have other arguments.
+      this.#open.filter((each) => each.code.node === node)[1];
+    if (known) return known;
 
     const summary: Summary = {
-      scope,
+      ...noActions(),
+      code,
       given: new Map(),
-      found: [],
-      calls: [],
-      isOpen: false,
+      isOpen: true,
     };
     const count = this.#readings.get(node) ?? 0;
-    if (count >= MAX_READINGS_PER_TOOL || this.#open.length >= MAX_DEPTH)
-      return summary;
+    if (
+      count >= MAX_READINGS_PER_FUNCTION * this.#share ||
+      this.#evaluator.spent > this.#lastStep
+    ) {
+      this.#isOverLimit = true;
+      return { ...summary, calls: [{ names: [], callee: CUT }] };
+    }
     this.#readings.set(node, count + 1);
-    const read = (index: number) => (): Value => {
+    if (this.#open.length >= MAX_DEPTH) {
+      this.#putOff.push(summary);
+      return summary;
+    }
+
+    const read = (_: unknown, index: number) => (): Value => {
       const value = at(index);
       summary.given.set(index, identityOf(value));
       return value;
@@ -107,109 +133,89 @@ export class Summaries {
             {
               length: Math.max(node.getParameters().length, args?.length ?? 0),
             },
-            (_, index) => read(index),
+            read,
           ),
-          self && read(-1),
+          self,
         )
       : scope;
-    summary.isOpen = true;
-    this.#open.push({ node, summary });
-    for (const call of callsIn(node)) this.#follow(call, node, inner, summary);
+    if (syntaxError(node.getSourceFile()))
+      summary.calls.push({ names: [], callee: CUT });
+    this.#open.push(summary);
+    for (const site of callsIn(node)) {
+      const actions = this.#follow(site, inner);
+      // Conditions cost more than calls, so they are decided only around a call that acts.
+      if (acts(actions) && isReached(this.#evaluator, site.node, node, inner)) {
+        summary.found.push(...actions.found);
+        summary.calls.push(...actions.calls);
+      }
+    }
     this.#open.pop();
     summary.isOpen = false;
     kept.unshift(summary);
-    kept.splice(MAX_KEPT);
+    kept.splice(KEPT_PER_FUNCTION);
     return summary;
   }
 
-  #follow(node: Node, within: Node, scope: Scope, summary: Summary): void {
+  #follow(site: CallSite, scope: Scope): Actions {
+    const { node, callee, names, isPassedOver } = site;
     const evaluator = this.#evaluator;
-    const isTag = Node.isTaggedTemplateExpression(node);
-    if (!isTag && !Node.isCallExpression(node) && !Node.isNewExpression(node))
-      return;
-    const callee = unwrap(isTag ? node.getTag() : node.getExpression());
-    const names = namesAlong(callee);
-    if (INCIDENTAL.test(words(names.join(" ")).join(" "))) return;
     evaluator.refill();
-    const call: Call = {
-      node,
-      args: isTag
+    const args = once(() =>
+      (Node.isTaggedTemplateExpression(node)
         ? [evaluator.later(node.getTemplate(), scope)]
-        : evaluator.argumentsOf(node, scope),
-    };
-    const self = Node.isPropertyAccessExpression(callee)
-      ? evaluator.later(callee.getExpression(), scope)
-      : undefined;
-    const found: Summary["found"] = [];
-    const callees: Summary["calls"] = [];
-    const name = names.slice(-2).join(".");
-    for (const target of presentIn(evaluator.evaluate(callee, scope))) {
-      if (target.kind === "function")
-        callees.push({
-          name,
-          summary: this.#summarise({ ...target, self }, call.args),
-        });
-      if (target.kind !== "opaque") continue;
-      const evidence = evidenceOf(target, names, call);
-      if (evidence) found.push({ ...evidence, node });
-      for (const [index, arg] of (isTag ? [] : node.getArguments()).entries())
-        if (isFunction(unwrap(arg)))
-          for (const each of handlersIn(
-            evaluator,
-            call.args[index]?.() ?? UNKNOWN,
-          ))
-            callees.push({ name, summary: this.#summarise(each) });
-    }
-    const calls = callees.filter(
-      ({ summary: { isOpen, found, calls } }) =>
-        isOpen || found.length + calls.length > 0,
+        : evaluator.argumentsOf(node, scope).slice(site.skipped)
+      ).map((arg) => lazy(() => evaluator.briefly(arg, STEPS_PER_ARGUMENT))),
     );
-    evaluator.refill();
-    if (
-      found.length + calls.length === 0 ||
-      runsOf(evaluator, node, within, scope).length === 0
-    )
-      return;
-    summary.found.push(...found);
-    summary.calls.push(...calls);
+    const actions = noActions();
+    const call = (names: string[], code: Handler): Summary => {
+      const summary = this.#summarise(code);
+      if (summary.isOpen || acts(summary))
+        actions.calls.push({ names, callee: summary });
+      return summary;
+    };
+    const read = new Set<number>();
+    for (const target of isPassedOver
+      ? []
+      : calleesOf(evaluator, callee, scope)) {
+      if (target.kind === "function")
+        for (const each of handlersIn(evaluator, target))
+          for (const index of call(names, {
+            ...each,
+            args: args(),
+          }).given.keys())
+            read.add(index);
+      if (target.kind !== "opaque") continue;
+      const evidence = evidenceOf(target, names, { node, args: args() });
+      if (evidence) actions.found.push({ ...evidence, node, names });
+      else if (target.module?.startsWith("."))
+        actions.calls.push({ names, callee: CUT });
+      else if (
+        target.isParameter &&
+        target.steps.length === 0 &&
+        Node.isReturnStatement(holderOf(node))
+      )
+        actions.calls.push({ names, callee: NOT_SHOWN });
+    }
+    // A function that is handed over, and not seen to be called, is taken to be.
+    for (const each of callbacksOf(evaluator, site, scope, read))
+      call([each.name], each);
+    return actions;
   }
 }
 
+function noActions(): Actions {
+  return { found: [], calls: [] };
+}
+
+function acts({ found, calls }: Actions): boolean {
+  return found.length + calls.length > 0;
+}
+
+/** What two values must share for a function to do the same with both. */
 function identityOf(value: Value): unknown {
   if (value.kind === "literal")
     return `${typeof value.value} ${String(value.value)}`;
   return value.kind === "opaque" && value.module === undefined
     ? routeOf(value)
     : value;
-}
-
-const ownCalls = new WeakMap<Node, Node[]>();
-
-function callsIn(code: Node): Node[] {
-  const isOwn = (call: ts.Node): boolean =>
-    ts.findAncestor(
-      call,
-      (up) => up === code.compilerNode || ts.isFunctionLike(up),
-    ) === code.compilerNode;
-  return remembered(ownCalls, code, () =>
-    descendantsOf(
-      code,
-      [
-        SyntaxKind.CallExpression,
-        SyntaxKind.NewExpression,
-        SyntaxKind.TaggedTemplateExpression,
-      ],
-      isOwn,
-    ),
-  );
-}
-
-/** The names in `a.b().c`. */
-function namesAlong(node: Node): string[] {
-  const inner = unwrap(node);
-  if (Node.isPropertyAccessExpression(inner))
-    return [...namesAlong(inner.getExpression()), inner.getName()];
-  if (Node.isCallExpression(inner) || Node.isElementAccessExpression(inner))
-    return namesAlong(inner.getExpression());
-  return Node.isIdentifier(inner) ? [inner.getText()] : [];
 }

@@ -6,7 +6,12 @@ import type { Project } from "../../project/project.js";
 import { remembered } from "../../util/collections.js";
 import { UserError } from "../../util/errors.js";
 import { fingerprint } from "../syntax/fingerprint.js";
-import { assertParses, parseSource, pathOf } from "../syntax/parse.js";
+import {
+  assertParses,
+  depthProblem,
+  parseSource,
+  pathOf,
+} from "../syntax/parse.js";
 import {
   javaScriptFiles,
   stemsOf,
@@ -25,6 +30,30 @@ const parsed = new WeakMap<
   Map<string, { text: string; file: SourceFile }>
 >();
 const opened = new WeakMap<Project, Sources>();
+
+// A tree is far larger than its text.
+const MAX_SHARED_CHARS = 5_000_000;
+let shared: { files: Map<string, SourceFile>; chars: number } | undefined;
+
+/** While `work` runs, a file is parsed once for all the revisions that have it alike. */
+export function sharingParses<Result>(work: () => Result): Result {
+  shared = { files: new Map(), chars: 0 };
+  try {
+    return work();
+  } finally {
+    shared = undefined;
+  }
+}
+
+function parseShared(path: string, text: string): SourceFile {
+  const key = shared ? `${path}\0${text}` : "";
+  const known = shared?.files.get(key);
+  if (known) return known;
+  const file = parseSource(path, text);
+  if (shared && (shared.chars += text.length) < MAX_SHARED_CHARS)
+    shared.files.set(key, file);
+  return file;
+}
 
 export function sourcesOf(project: Project): Sources {
   return remembered(opened, project, () => new Sources(project));
@@ -82,6 +111,11 @@ export class Sources {
     return remembered(this.#memo.values, key, make) as Value;
   }
 
+  /** The files that have been parsed so far. */
+  get opened(): SourceFile[] {
+    return [...this.#files.values()].map(({ file }) => file);
+  }
+
   get(path: string): SourceFile {
     return this.parse(path, this.#project.draft.text(path));
   }
@@ -90,7 +124,7 @@ export class Sources {
   parse(path: string, text: string): SourceFile {
     let known = this.#files.get(path);
     if (known?.text !== text) {
-      known = { text, file: parseSource(path, text) };
+      known = { text, file: parseShared(path, text) };
       this.#files.set(path, known);
     }
     return known.file;
@@ -171,7 +205,10 @@ export class Sources {
     return new Tracer(
       (from, specifier) => {
         const path = resolve(pathOf(from), specifier);
-        return path === undefined ? undefined : this.get(path);
+        const file = path === undefined ? undefined : this.get(path);
+        return file && this.untilChanged(file, () => !depthProblem(file))
+          ? file
+          : undefined;
       },
       ({ file, specifier }) => {
         const path = resolve(pathOf(file), specifier);

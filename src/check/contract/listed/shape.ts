@@ -1,10 +1,9 @@
-import { unescape } from "node:querystring";
 import {
   entriesOf,
   type Schema,
   subschemasOf,
+  targetOf,
 } from "../../../model/schema-nodes.js";
-import { isRecord } from "../../../util/json.js";
 import { quote } from "../../../util/text.js";
 import type { Hit, ToolRule } from "../../tool-rule.js";
 import { asText, type ListedTool, subject } from "./listed-tool.js";
@@ -76,22 +75,9 @@ function refsIn(
   return nodes.flatMap(({ schema, path }) => {
     const ref = schema.$ref;
     if (typeof ref !== "string") return [];
-    const resolves = named.has(ref) || pointsInto(root, ref);
+    const resolves = named.has(ref) || targetOf(root, ref) !== undefined;
     return [{ schema, path, ref, resolves }];
   });
-}
-
-function pointsInto(root: unknown, ref: string): boolean {
-  if (!/^#(\/|$)/.test(ref)) return false;
-  const target = unescape(ref)
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
-    .reduce(
-      (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
-      root,
-    );
-  return isRecord(target) || typeof target === "boolean";
 }
 
 const MAX_PARAMETERS = 19;
