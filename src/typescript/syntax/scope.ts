@@ -1,4 +1,10 @@
-import { type Identifier, Node, type SourceFile, SyntaxKind } from "ts-morph";
+import {
+  type Identifier,
+  Node,
+  type SourceFile,
+  SyntaxKind,
+  type ts,
+} from "ts-morph";
 import {
   descendantsOf,
   isFunction,
