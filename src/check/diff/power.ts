@@ -97,14 +97,14 @@ function ofEffects(a: ToolSnapshot, b: ToolSnapshot): Change[] {
       const hasMore = is.length > was.length;
       const effect = newCall ?? (hasMore && (newBy(chainOf) ?? is.at(-1)));
       if (!effect) return [];
+      // It may have been in a handler that was not found. A POST counts only by the names around it, which a refactor changes.
+      const mayBeOld =
+        a.gap === "handler-not-found" ||
+        (!a.isReadOnly && /\bpost\b/i.test(effect.via.at(-1) ?? ""));
       const how = hasMore ? "in one more place" : "in another way";
       return [
         {
-          // It may have been in a handler that was not found.
-          kind:
-            newCall && hasMore && a.gap !== "handler-not-found"
-              ? "escalation"
-              : "unknown",
+          kind: newCall && hasMore && !mayBeOld ? "escalation" : "unknown",
           rule: "effect-added",
           message: `${was.length > 0 ? `${kind} ${how}` : `now ${kind}`}: ${chainOf(effect)}`,
           at: effect,

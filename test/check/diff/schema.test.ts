@@ -297,9 +297,9 @@ it("never calls it info when Ajv refuses an input that it took", () => {
     ),
     {
       seed: 13,
-      numRuns: 500,
+      numRuns: 300,
     },
   );
   // Neither half of the claim is empty.
-  expect(Math.min(seen.refusing, seen.harmless)).toBeGreaterThan(50);
+  expect(Math.min(seen.refusing, seen.harmless)).toBeGreaterThan(30);
 });

@@ -93,6 +93,14 @@ describe("a server's own tools", () =>
         ],
         "escalation zoo_free: deletes in one more place: fetch DELETE",
       ],
+      "a POST, which proves little of a tool that already writes": [
+        [
+          SERVER,
+          "await rm(id);",
+          'await rm(id); await fetch("/pens/create", { method: "POST" });',
+        ],
+        "unknown zoo_free: now writes: fetch POST …/create",
+      ],
       "a guard removed": [
         [SERVER, 'requireScope(extra, "keeper");', ""],
         'escalation zoo_free: check "requireScope" removed',
