@@ -2,6 +2,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { compareTool } from "../../../src/check/diff/tool.js";
+import { once } from "../../../src/util/collections.js";
 
 const toolWith = (fields) => ({
   name: "zoo_find",
@@ -211,7 +212,7 @@ const partsOf = (part) => [
     .flatMap(partsOf),
 ];
 
-/** One edit at any depth: a keyword set or dropped, a part replaced, or a union made or extended. */
+/** One edit at any depth: a keyword set, dropped or nudged, a part replaced, or a union made or extended. */
 function edited(before, [where, how, which, donor]) {
   const after = JSON.parse(JSON.stringify(before));
   const pick = (all, at) => all[at % all.length];
@@ -220,6 +221,15 @@ function edited(before, [where, how, which, donor]) {
     const made = make({ ...part });
     for (const key of Object.keys(part)) delete part[key];
     Object.assign(part, made);
+  };
+  const nudge = (fits, change) => {
+    const places = partsOf(after).flatMap((each) =>
+      Object.keys(each)
+        .filter((key) => fits(each[key]))
+        .map((key) => [each, key]),
+    );
+    const [holder, key] = pick(places, where) ?? [];
+    if (holder) holder[key] = change(holder[key]);
   };
   const key = pick(Object.keys(donor), which);
   [
@@ -230,6 +240,25 @@ function edited(before, [where, how, which, donor]) {
     () => replace(() => donor),
     () => replace((old) => ({ anyOf: [donor, old] })),
     () => (part.anyOf ?? part.oneOf ?? part.allOf)?.push(donor),
+    () =>
+      nudge(
+        (value) => typeof value === "number",
+        (bound) => bound + 1,
+      ),
+    () =>
+      nudge(
+        (value) => typeof value === "number" && value >= 2,
+        (bound) => bound - 1,
+      ),
+    () =>
+      nudge(
+        (value) => value?.length > 1 && Array.isArray(value),
+        (list) => list.slice(1),
+      ),
+    () =>
+      (part.required = [
+        ...new Set([...(part.required ?? []), pick(KEYS, which)]),
+      ]),
   ][how]();
   return after;
 }
@@ -272,34 +301,32 @@ it("never calls it info when Ajv refuses an input that it took", () => {
     validateSchema: false,
     code: { optimize: false },
   });
-  const seen = { refusing: 0, harmless: 0 };
+  let judged = 0;
+  const edits = fc.array(fc.tuple(fc.nat(), fc.nat(9), fc.nat(), schema), {
+    minLength: 4,
+    maxLength: 4,
+  });
   fc.assert(
-    fc.property(
-      schema,
-      fc.tuple(fc.nat(), fc.nat(5), fc.nat(), schema),
-      (before, edit) => {
-        const after = edited(before, edit);
-        const [took, takes] = [before, after].map((each) => ajv.compile(each));
-        const refused = inputsFor(before).filter(
-          (input) => took(input) && !takes(input),
-        );
+    fc.property(schema, edits, (before, each) => {
+      const valid = once(() =>
+        inputsFor(before).filter((input) => ajv.validate(before, input)),
+      );
+      for (const after of each.map((edit) => edited(before, edit))) {
         const kinds = changes("inputSchema", around(before), around(after)).map(
           ({ kind }) => kind,
         );
-        const isInfo = kinds.every((kind) => kind === "info");
-        seen.refusing += Number(refused.length > 0);
-        seen.harmless += Number(isInfo && kinds.length > 0);
+        const isSame = JSON.stringify(before) === JSON.stringify(after);
+        if (isSame || kinds.some((kind) => kind !== "info")) continue;
+        const takes = ajv.compile(after);
+        judged += 1;
         expect(
-          isInfo ? refused.slice(0, 1) : [],
+          valid().find((input) => !takes(input)),
           JSON.stringify(after),
-        ).toEqual([]);
-      },
-    ),
-    {
-      seed: 13,
-      numRuns: 300,
-    },
+        ).toBeUndefined();
+      }
+    }),
+    { seed: 13, numRuns: 400, endOnFailure: true },
   );
-  // Neither half of the claim is empty.
-  expect(Math.min(seen.refusing, seen.harmless)).toBeGreaterThan(30);
+  // A differ that called every change breaking would pass the above.
+  expect(judged).toBeGreaterThan(200);
 });
