@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import { type BuildOptions, build, transform } from "esbuild";
-import ts from "typescript";
+import { type BuildOptions, build } from "esbuild";
+import { asScript } from "./as-script.js";
 import { loadLater, shareTsMorphExports } from "./load-later.js";
 import { precompile } from "./precompile.js";
 
@@ -17,9 +17,6 @@ const COMMON = {
   // The loader passes on whatever options an `import()` was given.
   logOverride: { "unsupported-dynamic-import": "silent" },
 } satisfies BuildOptions;
-
-// The arguments that src/bin/chunks.ts passes.
-const SCOPE = "module,require,__filename,__dirname,__url,__import";
 
 // What src/util/load-library.ts loads.
 const LIBRARY_FILES = {
@@ -95,7 +92,7 @@ export async function writeChunks<Entry extends string>(
   });
   await Promise.all(
     outputFiles.map(async ({ path, text }) =>
-      writeFileSync(path, await asScript(text)),
+      writeFileSync(path, await asScript(text, COMMON.target)),
     ),
   );
   const names = outputFiles.map(({ path }) => basename(path));
@@ -107,32 +104,4 @@ export async function writeChunks<Entry extends string>(
     entries: Object.fromEntries(entries) as Record<Entry, string>,
     inputs: Object.keys(metafile.inputs),
   };
-}
-
-async function asScript(module: string): Promise<string> {
-  const { code } = await transform(module, {
-    format: "cjs",
-    minify: true,
-    target: COMMON.target,
-  });
-  return `(function(${SCOPE}){"use strict";${redirectImports(code)}\n})`;
-}
-
-/**
- * Code that comes from V8's cache cannot `import()`, so the loader does it on
- * its behalf. The code is parsed, because some strings hold the same letters.
- */
-function redirectImports(code: string): string {
-  if (!code.includes("import(")) return code;
-  const file = ts.createSourceFile("chunk.js", code, ts.ScriptTarget.Latest);
-  const starts: number[] = [];
-  const visit = (node: ts.Node): void => {
-    if (node.kind === ts.SyntaxKind.ImportKeyword)
-      starts.push(node.getStart(file));
-    node.forEachChild(visit);
-  };
-  visit(file);
-  return [0, ...starts]
-    .map((start, at) => code.slice(start, starts[at]))
-    .join("__");
 }

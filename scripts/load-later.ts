@@ -5,10 +5,12 @@ import type { Plugin } from "esbuild";
 const require = createRequire(import.meta.url);
 const LIB_FILES = "./lib-files.json";
 
-type Edit = [from: string | RegExp, to: string];
+type Edit = [from: string | RegExp, to: string] | ((source: string) => string);
 
 const onFirstUse = (name: string): string =>
   `new Proxy({}, { get: (_, key) => require("${name}")[key] })`;
+
+const GRACEFUL_FS: Edit = ["require('graceful-fs')", onFirstUse("graceful-fs")];
 
 /**
  * Work that a library does as it loads, put off until it is needed or done
@@ -29,13 +31,20 @@ const EDITS: Record<string, Edit[]> = {
     ],
     // ts-morph, the first table's one reader, copies it to a frozen object
     // with no prototype. This edit and the next make it that object instead.
-    ["typescript_exports = {};", "typescript_exports = Object.create(null);"],
+    exportValues,
   ],
   "@ts-morph/common/dist/ts-morph-common.js": [
     [
       "_interopNamespaceCompat(ts);",
       "Object.freeze(Object.assign(ts, { default: ts }));",
     ],
+    // Nearly every test of a node reads this, and a getter would be slower.
+    [
+      /Object\.defineProperty\(exports, "SyntaxKind", \{[^]*?\}\);/,
+      "exports.SyntaxKind = ts.SyntaxKind;",
+    ],
+    // Only its asynchronous methods use this, and the wrapper would load it.
+    ["/*#__PURE__*/_interopNamespaceCompat(fsp);", "fsp;"],
     // Only its glob methods use these two, and each now loads on first use.
     ["var minimatch = require('minimatch');", ""],
     [
@@ -49,6 +58,9 @@ const EDITS: Record<string, Edit[]> = {
       `function getLibFiles() { return require("${LIB_FILES}");`,
     ],
   ],
+  // The default of its `fs` option.
+  "proper-lockfile/lib/lockfile.js": [GRACEFUL_FS],
+  "proper-lockfile/lib/adapter.js": [GRACEFUL_FS],
   "fast-wrap-ansi/lib/main.js": [
     // A segmenter has no state, and making one loads ICU's tables.
     [
@@ -83,7 +95,33 @@ export function loadLater(dist: string): Plugin {
   };
 }
 
-function applyEdit(source: string, [from, to]: Edit): string {
+/** Exports TypeScript's constants as values, once they are set, where it has a getter for each. */
+function exportValues(source: string): string {
+  const [table = ""] =
+    /^__export\(typescript_exports, \{[^]*?^\}\);/m.exec(source) ?? [];
+  const assigned = new Set(
+    source.match(/(?<![\w.$]|(var|let|const) )\w+(?= [|&?+-]*= |\+\+|--)/g),
+  );
+  const members = [...table.matchAll(/(\w+): \(\) => (\w+)/g)].map(
+    ([, name, local = ""]) =>
+      assigned.has(local)
+        ? `get ${name}() { return ${local}; }`
+        : `${name}: ${local}`,
+  );
+  const edits: Edit[] = [
+    [table, ""],
+    ["module.exports = __toCommonJS(typescript_exports);", ""],
+    [
+      "\n0 && (module.exports = {",
+      `\nmodule.exports = { __proto__: null, ${members.join()} };\n0 && (module.exports = {`,
+    ],
+  ];
+  return edits.reduce(applyEdit, source);
+}
+
+function applyEdit(source: string, edit: Edit): string {
+  if (typeof edit === "function") return edit(source);
+  const [from, to] = edit;
   const parts = source.split(from);
   if (parts.length !== 2) throw new Error(`Expected one match of ${from}`);
   return parts.join(to);

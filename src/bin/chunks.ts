@@ -9,7 +9,7 @@ import type { CodeCache } from "./code-cache.js";
 type Chunk = (...scope: unknown[]) => void;
 
 // One run never compiles all that later ones need: a first `add` meets no earlier tool.
-const RUNS_TO_SAVE = 4;
+const RUNS_TO_SAVE = 2;
 
 const isChunk = (id: string): boolean => /^\.\/[^/]+\.chunk$/.test(id);
 

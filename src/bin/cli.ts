@@ -1,5 +1,6 @@
 import { ChunkLoader } from "./chunks.js";
 import { openCodeCache } from "./code-cache.js";
+import { tuneV8 } from "./tune-v8.js";
 
 /** The build fills it in. */
 declare const ENTRY_CHUNK: string;
@@ -14,6 +15,7 @@ const profile = isHelp
   : process.argv.includes("--like")
     ? "like"
     : command;
+if (!isHelp) tuneV8();
 const loader = new ChunkLoader(__dirname, openCodeCache(profile));
 
 // A run that stopped at its arguments compiled too little to be worth keeping.

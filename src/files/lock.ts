@@ -1,3 +1,10 @@
+import {
+  mkdirSync,
+  realpathSync,
+  rmdirSync,
+  statSync,
+  utimesSync,
+} from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { lockSync } from "proper-lockfile";
@@ -30,6 +37,8 @@ async function acquire(root: string): Promise<() => void> {
       // Synchronous, so that an exit on a signal always finds it to remove.
       return lockSync(root, {
         lockfilePath: join(root, LOCK_NAME),
+        // Its default, graceful-fs, is slow to load and adds nothing to these calls.
+        fs: { mkdirSync, realpathSync, rmdirSync, statSync, utimesSync },
         stale: STALE_MS,
         update: 1000,
         // `apply` compares each file before it writes, so nothing is lost.

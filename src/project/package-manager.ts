@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { join, relative } from "node:path";
 import { resolveCommand } from "package-manager-detector/commands";
-import { detect, getUserAgent } from "package-manager-detector/detect";
 import { isOnDisk } from "../files/disk.js";
 import { foldersUp } from "../files/folders.js";
 import { readIfPresent } from "../files/read.js";
@@ -20,9 +19,13 @@ export interface Needs {
 
 export type Agent = Parameters<typeof resolveCommand>[0];
 
+// Most runs have nothing to install.
+const loadDetector = () => import("package-manager-detector/detect");
+
 /** The package manager that the project's files show. */
 export async function agentOf(root: string): Promise<Agent | undefined> {
   const folders = foldersUp(root);
+  const { detect } = await loadDetector();
   const found = await detect({ cwd: root, stopDir: folders.at(-1) ?? root });
   // Without a `packageManager` field, only its settings file tells Berry from Yarn 1.
   const isBerry =
@@ -52,7 +55,8 @@ export async function installCommands(
     needs.dependencies.length + needs.devDependencies.length === 0
   )
     return [];
-  const agent = (await agentOf(root)) ?? getUserAgent() ?? "npm";
+  const agent =
+    (await agentOf(root)) ?? (await loadDetector()).getUserAgent() ?? "npm";
   const add = (
     flags: string[],
     names: string[],

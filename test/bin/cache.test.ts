@@ -23,8 +23,8 @@ it("is optional, private to the user, and reused", async () => {
   expect(await help()).toEqual(expected);
   for (const path of [folder, ...files()])
     expect(fs.statSync(path).mode & 0o077).toBe(0);
-  // The next three runs add what they compiled.
-  for (let run = 0; run < 3; run++) expect(await help()).toEqual(expected);
+  // The next run adds what it compiled.
+  expect(await help()).toEqual(expected);
   const inodes = () => files().map((file) => fs.statSync(file).ino);
   const first = inodes();
   expect(await help()).toEqual(expected);

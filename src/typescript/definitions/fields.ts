@@ -148,7 +148,11 @@ export function fieldsOfObject(
       return isNullish(value) ? [] : [{ key, node: member?.node, value }];
     });
 
+  const has = (key: string): boolean =>
+    holders.some(({ members }) => members.has(key));
+
   const parts = (depth > 2 ? [] : PARTS)
+    .filter(has)
     .flatMap((key) => at(key, key.startsWith("get")))
     .flatMap(({ value }) =>
       value.kind === "object" && describesTool(value) ? [value] : [],
@@ -162,6 +166,7 @@ export function fieldsOfObject(
   for (const field of wanted) {
     evaluator.refill();
     const found = KEYS[field]
+      .filter(has)
       .flatMap((key) => at(key, field !== "handler"))
       .filter(
         ({ value }) =>
@@ -176,6 +181,7 @@ export function fieldsOfObject(
     if (best) own.values[field] = best;
   }
   const hints = (depth > 2 ? [] : HINT_PARTS)
+    .filter(has)
     .flatMap((key) => at(key))
     .map(({ value }) => ({
       ...fieldsOfObject(evaluator, membersOfValue(value), HINTS, depth + 1),
@@ -229,6 +235,8 @@ export function describesTool({ members }: ObjectValue): boolean {
 
 /** The first that has a field supplies it, unless a later one knows it better. */
 export function combined(all: readonly Fields[]): Fields {
+  const [only] = all;
+  if (only && all.length === 1) return only;
   const values: Fields["values"] = {};
   for (const field of FIELDS) {
     const found = all.flatMap((each) => each.values[field] ?? []);

@@ -1,7 +1,7 @@
-import { Node, type SourceFile } from "ts-morph";
+import { Node, type SourceFile, SyntaxKind, type ts } from "ts-morph";
 import type { Project } from "../../project/project.js";
 import { once } from "../../util/collections.js";
-import { invocationsWhere, isWithin } from "../syntax/nodes.js";
+import { descendantsOf, invocationsWhere, isWithin } from "../syntax/nodes.js";
 import { readThroughCallers, type TracedRun } from "../values/callers.js";
 import { evaluatorOf } from "../values/evaluator.js";
 import { presentIn, type Value } from "../values/value.js";
@@ -16,10 +16,11 @@ export function readFrameworkCalls(
 ): Reading[] {
   const evaluator = evaluatorOf(project);
   const aliases = new Map(
-    file
-      .getImportDeclarations()
-      .flatMap((each) => each.getNamedImports())
-      .map((each) => [each.getAliasNode()?.getText(), each.getName()]),
+    descendantsOf(
+      file,
+      SyntaxKind.ImportSpecifier,
+      (each) => (each as ts.ImportSpecifier).propertyName !== undefined,
+    ).map((each) => [each.getAliasNode()?.getText(), each.getName()]),
   );
   const mayDefine = (name: string): boolean =>
     CALLEES.has(aliases.get(name) ?? name) || /tool/i.test(name);

@@ -1,5 +1,6 @@
 import type { Effect } from "../../model/effects.js";
 import { words } from "../../model/name.js";
+import { remembered } from "../../util/collections.js";
 import {
   ANSWERS,
   BEGINS,
@@ -14,8 +15,11 @@ import {
   type Signs,
 } from "./known.js";
 
+// The same few names come up in every handler.
+const spokenForms = new Map<string, string>();
+
 export function spoken(text: string): string {
-  return words(text).join(" ");
+  return remembered(spokenForms, text, () => words(text).join(" "));
 }
 
 /** The gravest kind of effect that one of the texts shows, with the part that shows it. */

@@ -83,7 +83,8 @@ export function layersOf(
 }
 
 function makesNativeTool(project: Project, callee: Node): boolean {
-  const external = sourcesOf(project).trace.external(callee);
+  const { trace } = sourcesOf(project);
+  const external = trace.isOpaque(callee) ? undefined : trace.external(callee);
   const framework = frameworkOfModule(external?.specifier);
   if (!external || !framework) return false;
   return (

@@ -1,6 +1,3 @@
-import * as babel from "prettier/plugins/babel";
-import * as estree from "prettier/plugins/estree";
-import { format } from "prettier/standalone";
 import { invalid, messageOf } from "../../util/errors.js";
 import type { FormatOptions } from "./style.js";
 
@@ -9,14 +6,18 @@ export async function formatCode(
   { formatWith, forcesSingleQuotes, ...options }: FormatOptions,
   parser: "babel-ts" | "json" | "json-stringify" = "babel-ts",
 ): Promise<string> {
+  // The project's own plugins are not loaded.
+  const { format, plugins } = formatWith
+    ? { format: formatWith, plugins: [] }
+    : await import("./standalone.js");
   try {
-    const text = await (formatWith ?? format)(code, {
+    const text = await format(code, {
       ...options,
       parser,
       // The extension tells it that `<T>` is no JSX.
       filepath: parser === "babel-ts" ? "file.ts" : "file.json",
-      // The project's own plugins are not loaded; pragmas would skip our files.
-      plugins: formatWith ? [] : [babel, estree],
+      plugins,
+      // Pragmas would skip our files.
       requirePragma: false,
       embeddedLanguageFormatting: "off",
     });

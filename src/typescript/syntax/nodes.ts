@@ -23,27 +23,31 @@ export type FunctionNode =
   | FunctionExpression
   | MethodDeclaration;
 
+const FUNCTIONS = new Set<SyntaxKind | undefined>([
+  SyntaxKind.ArrowFunction,
+  SyntaxKind.FunctionDeclaration,
+  SyntaxKind.FunctionExpression,
+  SyntaxKind.MethodDeclaration,
+  SyntaxKind.Constructor,
+]);
+
+const WRAPPERS = new Set<SyntaxKind | undefined>([
+  SyntaxKind.AsExpression,
+  SyntaxKind.SatisfiesExpression,
+  SyntaxKind.ParenthesizedExpression,
+  SyntaxKind.NonNullExpression,
+  SyntaxKind.TypeAssertionExpression,
+  SyntaxKind.AwaitExpression,
+]);
+
 export function isFunction(node: Node | undefined): node is FunctionNode {
-  return (
-    Node.isArrowFunction(node) ||
-    Node.isFunctionDeclaration(node) ||
-    Node.isFunctionExpression(node) ||
-    Node.isMethodDeclaration(node) ||
-    Node.isConstructorDeclaration(node)
-  );
+  return FUNCTIONS.has(node?.getKind());
 }
 
 function isWrapper(
   node: Node | undefined,
 ): node is Node & { getExpression(): Node } {
-  return (
-    Node.isAsExpression(node) ||
-    Node.isSatisfiesExpression(node) ||
-    Node.isParenthesizedExpression(node) ||
-    Node.isNonNullExpression(node) ||
-    Node.isTypeAssertion(node) ||
-    Node.isAwaitExpression(node)
-  );
+  return WRAPPERS.has(node?.getKind());
 }
 
 /** Looks through `as`, `satisfies`, `!`, `await` and parentheses. */
@@ -69,10 +73,13 @@ export function stringOf(node: Node | undefined): string | undefined {
 /** A member's key, unless it is computed or a spread. */
 export function keyOf(member: Node): string | undefined {
   if (!("getNameNode" in member)) return undefined;
-  const name = (
-    member as Node & { getNameNode(): Node | undefined }
-  ).getNameNode();
-  return Node.isIdentifier(name) ? name.getText() : stringOf(name);
+  // Wrapping the name's node would cost more than all the rest.
+  const node = member.compilerNode as ts.NamedDeclaration;
+  const name =
+    (ts.isImportOrExportSpecifier(node) && node.propertyName) || node.name;
+  return name && (ts.isIdentifier(name) || ts.isStringLiteralLike(name))
+    ? name.text
+    : undefined;
 }
 
 /** What a member holds: its initializer, its shorthand name, or itself. */

@@ -3,7 +3,7 @@ import {
   Node,
   type SourceFile,
   SyntaxKind,
-  type ts,
+  ts,
 } from "ts-morph";
 import {
   descendantsOf,
@@ -78,10 +78,8 @@ function declarationsIn(scope: Node): Node[] {
 }
 
 function namesOf(declaration: Node): [string, Node][] {
-  if (Node.isImportSpecifier(declaration)) {
-    const local = declaration.getAliasNode() ?? declaration.getNameNode();
-    return [[local.getText(), declaration]];
-  }
+  if (Node.isImportSpecifier(declaration))
+    return [[declaration.compilerNode.name.text, declaration]];
   if (Node.isImportClause(declaration)) {
     return [[declaration.getDefaultImportOrThrow().getText(), declaration]];
   }
@@ -109,15 +107,16 @@ export interface Imported {
 export function importedBy(
   declaration: Node | undefined,
 ): Imported | undefined {
-  const statement = declaration?.getFirstAncestorByKind(
-    SyntaxKind.ImportDeclaration,
+  const statement = ts.findAncestor(
+    declaration?.compilerNode,
+    ts.isImportDeclaration,
   );
-  if (!statement) return undefined;
+  if (!declaration || !statement) return undefined;
   const whole = Node.isNamespaceImport(declaration) ? "*" : "default";
   return {
-    specifier: statement.getModuleSpecifierValue(),
-    name: Node.isImportSpecifier(declaration) ? declaration.getName() : whole,
-    file: statement.getSourceFile(),
+    specifier: (statement.moduleSpecifier as ts.StringLiteral).text,
+    name: (Node.isImportSpecifier(declaration) && keyOf(declaration)) || whole,
+    file: declaration.getSourceFile(),
   };
 }
 
