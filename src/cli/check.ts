@@ -1,6 +1,6 @@
-import { setImmediate } from "node:timers/promises";
 import { Command } from "commander";
 import type { CheckOptions } from "../model/finding.js";
+import { handlePendingSignals } from "../util/deadline.js";
 import { EXIT } from "../util/errors.js";
 import { counted } from "../util/text.js";
 import { addCommonFlags } from "./flags.js";
@@ -29,10 +29,7 @@ async function runCheck(flags: CheckOptions & FindingsFlags): Promise<void> {
     cwd,
     strict,
   });
-  // The work is synchronous. A signal that came meanwhile is handled when the
-  // event loop next polls, which it is sure to do between two turns.
-  await setImmediate();
-  await setImmediate();
+  await handlePendingSignals();
   if (flags.format === "sarif") {
     const { toSarif } = await import("./reporters/sarif.js");
     process.exitCode = result.ok ? 0 : EXIT.refused;

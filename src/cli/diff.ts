@@ -1,7 +1,7 @@
-import { setImmediate } from "node:timers/promises";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { CHANGE_KINDS, type DiffOptions } from "../model/change.js";
 import { oneOf } from "../util/text.js";
+import { handlePendingSignals } from "../util/deadline.js";
 import { addCommonFlags, choice, repeatable } from "./flags.js";
 import { assertOneFormat, type FindingsFlags } from "./reporters/findings.js";
 
@@ -58,8 +58,6 @@ async function runDiff(
   const { diff } = await import("../commands/diff.js");
   const { printDiff } = await import("./reporters/tool-changes.js");
   const outcome = diff({ ref, failOn, accept, cwd });
-  // As in `check`, so that a signal that came meanwhile is not lost.
-  await setImmediate();
-  await setImmediate();
+  await handlePendingSignals();
   printDiff(outcome, flags);
 }

@@ -8,8 +8,7 @@ import {
 } from "../model/finding.js";
 import { openProject } from "../project/project.js";
 import { locate } from "../project/root.js";
-import { invalid } from "../util/errors.js";
-import { describeError } from "../util/validate.js";
+import { assertOptions } from "../util/validate.js";
 
 const optionsSchema = z.strictObject({
   strict: z.boolean().optional(),
@@ -24,16 +23,7 @@ export interface CheckOutcome extends FindingsResult {
 }
 
 export async function check(options: CheckOptions): Promise<CheckOutcome> {
-  // A misspelt `strict` would weaken the gate in silence.
-  const { error } = optionsSchema.safeParse(options);
-  if (error) {
-    const keys = Object.keys(optionsSchema.shape);
-    throw invalid(
-      "invalid_option",
-      describeError(error, keys),
-      `The options are: ${keys.join(", ")}.`,
-    );
-  }
+  assertOptions(optionsSchema, options);
   const location = locate(options.cwd);
   const { root } = location;
   const { findings, tools } = await checkWorkspace(openProject(location));

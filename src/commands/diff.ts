@@ -18,7 +18,7 @@ import { hashOfText } from "../typescript/hashes/code-hash.js";
 import { sharingParses } from "../typescript/modules/sources.js";
 import { invalid, UserError } from "../util/errors.js";
 import { counted, quote, shellWord } from "../util/text.js";
-import { describeError } from "../util/validate.js";
+import { assertOptions } from "../util/validate.js";
 
 const optionsSchema = z.strictObject({
   ref: z.string().optional(),
@@ -40,15 +40,11 @@ export interface DiffOutcome extends DiffResult {
 }
 
 export function diff(options: DiffOptions): DiffOutcome {
-  const { error } = optionsSchema.safeParse(options);
-  if (error) {
-    const keys = Object.keys(optionsSchema.shape);
-    throw invalid(
-      "invalid_option",
-      describeError(error, keys),
-      `The options are: ${keys.join(", ")}. failOn is "none", or a list of: ${CHANGE_KINDS.join(", ")}.`,
-    );
-  }
+  assertOptions(
+    optionsSchema,
+    options,
+    ` failOn is "none", or a list of: ${CHANGE_KINDS.join(", ")}.`,
+  );
   const { ref, failOn = ["breaking", "escalation"], accept = [] } = options;
   const location = locate(options.cwd);
   const { root } = location;

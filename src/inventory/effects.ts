@@ -1,4 +1,4 @@
-import type { GuardedTool, RepoTool } from "../model/contract.js";
+import type { ProjectTool } from "../model/contract.js";
 import type { Effect, Guard, Walk } from "../model/effects.js";
 import type { Handler } from "../typescript/effects/functions.js";
 import { Guards } from "../typescript/effects/guards.js";
@@ -9,15 +9,13 @@ import type { Inventory } from "./inventory.js";
 
 // These are not methods of the inventory, so that `add` does not load them.
 
-type Tool = GuardedTool | RepoTool;
-
 const readers = new WeakMap<
   Inventory,
   {
     handlers: Handlers;
     summaries: Summaries;
     guards: Guards;
-    walks: Map<Tool, Walk>;
+    walks: Map<ProjectTool, Walk>;
   }
 >();
 
@@ -29,18 +27,18 @@ function readerOf(inventory: Inventory) {
       handlers,
       summaries: new Summaries(project),
       guards: new Guards(project, handlers),
-      walks: new Map<Tool, Walk>(),
+      walks: new Map<ProjectTool, Walk>(),
     };
   });
 }
 
 /** The code that runs when a tool is called. There is none where source does not show it. */
-export function handlersOf(inventory: Inventory, tool: Tool): Handler[] {
+export function handlersOf(inventory: Inventory, tool: ProjectTool): Handler[] {
   return readerOf(inventory).handlers.of(tool);
 }
 
 /** What was seen on the way through a tool's code, and whether that was all of it. */
-export function walkOf(inventory: Inventory, tool: Tool): Walk {
+export function walkOf(inventory: Inventory, tool: ProjectTool): Walk {
   const { summaries, walks } = readerOf(inventory);
   return remembered(walks, tool, () =>
     summaries.walk(handlersOf(inventory, tool)),
@@ -48,15 +46,15 @@ export function walkOf(inventory: Inventory, tool: Tool): Walk {
 }
 
 /** What a tool's code is seen to do. None found is no proof of none. */
-export function effectsOf(inventory: Inventory, tool: Tool): Effect[] {
+export function effectsOf(inventory: Inventory, tool: ProjectTool): Effect[] {
   return walkOf(inventory, tool).effects;
 }
 
-export function guardsOf(inventory: Inventory, tool: Tool): Guard[] {
+export function guardsOf(inventory: Inventory, tool: ProjectTool): Guard[] {
   return readerOf(inventory).guards.of(tool);
 }
 
 /** The conditions on access that a tool is registered under, as they are written. */
-export function gatesOf(inventory: Inventory, tool: Tool): string[] {
+export function gatesOf(inventory: Inventory, tool: ProjectTool): string[] {
   return readerOf(inventory).guards.gatesOf(tool);
 }

@@ -1,6 +1,7 @@
 import {
   type GuardedTool,
   isUnknown,
+  type ProjectTool,
   type RepoTool,
   type Span,
   type ToolOutline,
@@ -46,7 +47,7 @@ export class Inventory {
     this.#role = role;
   }
 
-  get tools(): (GuardedTool | RepoTool)[] {
+  get tools(): ProjectTool[] {
     return [...this.guarded, ...this.#repo().tools];
   }
 
@@ -103,7 +104,7 @@ export class Inventory {
   }
 
   /** Whether the model is offered a tool; `null` where source cannot tell. */
-  isRegistered(tool: GuardedTool | RepoTool): boolean | null {
+  isRegistered(tool: ProjectTool): boolean | null {
     return tool.form === "repo"
       ? tool.registered
       : registrationOfGuarded(this.uses, tool);

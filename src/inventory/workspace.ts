@@ -2,9 +2,8 @@ import { posix } from "node:path";
 import {
   addressOfLine,
   fileOf,
-  type GuardedTool,
   labelOf,
-  type RepoTool,
+  type ProjectTool,
   type Span,
 } from "../model/contract.js";
 import {
@@ -34,9 +33,9 @@ type WantsEffects = (name: string) => boolean;
 export interface NamedTool {
   name: string;
   /** As its inventory has it. */
-  tool: GuardedTool | RepoTool;
+  tool: ProjectTool;
   /** The same, with what the project's helpers add to it. */
-  inFull: GuardedTool | RepoTool;
+  inFull: ProjectTool;
 }
 
 /** What `read` makes of a project and of every package below it. `excuse` stands in for a package that cannot be read. */

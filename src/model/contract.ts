@@ -86,6 +86,8 @@ export function isUnknown(
   return paths.some((path) => unknown.includes(path));
 }
 
+export type ProjectTool = GuardedTool | RepoTool;
+
 /** What to call a tool, also when its name is computed. */
 export function labelOf({ name, source }: FoundTool): string {
   return name ?? source.identifier ?? source.definition.file;

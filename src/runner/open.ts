@@ -4,8 +4,9 @@ import { labelOf } from "../model/contract.js";
 import { openProject, packagesHint, type Project } from "../project/project.js";
 import { locate } from "../project/root.js";
 import { invalid } from "../util/errors.js";
+import { someOf } from "../util/text.js";
 import type { LoadedTool } from "./load.js";
-import { someOf } from "./pick.js";
+import { MAX_LISTED } from "./pick.js";
 import { type ToolFile, toolFilesOf } from "./tool-files.js";
 
 const ADD_ONE = "Add one with create-agent-tool, or pass --cwd <project>.";
@@ -37,7 +38,7 @@ export function openTools(
 }
 
 function cannotLoad(names: readonly string[]): string {
-  return `Only tools on the runtime can be loaded by themselves. ${names.length === 1 ? "This one is" : "These are"} in the repo's own form: ${someOf(names)}.`;
+  return `Only tools on the runtime can be loaded by themselves. ${names.length === 1 ? "This one is" : "These are"} in the repo's own form: ${someOf(names, MAX_LISTED)}.`;
 }
 
 /** Says which of a project's tools are not among those that are loaded. */

@@ -1,6 +1,6 @@
 import type { AnyTool } from "../../references/types.js";
 import { invalid, messageOf, type UserError } from "../util/errors.js";
-import { nearest, quote } from "../util/text.js";
+import { nearest, quote, someOf } from "../util/text.js";
 import { describeFailure } from "./failure.js";
 import type { Loaded, LoadedTool } from "./load.js";
 
@@ -16,15 +16,10 @@ export function parseInput(input: string | undefined): unknown {
   }
 }
 
-const MAX_LISTED = 20;
-
-export function someOf(names: readonly string[]): string {
-  const more = names.length - MAX_LISTED;
-  return `${names.slice(0, MAX_LISTED).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
-}
+export const MAX_LISTED = 20;
 
 function listOf(names: readonly string[]): string {
-  return `The tools are: ${someOf(names)}.`;
+  return `The tools are: ${someOf(names, MAX_LISTED)}.`;
 }
 
 export function missingName(names: readonly string[]): UserError {

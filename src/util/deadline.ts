@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { cancelled } from "./errors.js";
 
 export const DEFAULT_TIMEOUT_MS = 20_000;
@@ -32,4 +33,10 @@ export function unlessCancelled<T>(
       .then(resolve, reject)
       .finally(() => signal.removeEventListener("abort", cancel));
   });
+}
+
+/** After synchronous work: a signal that came meanwhile is handled when the event loop next polls, which is between two turns. */
+export async function handlePendingSignals(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
 }

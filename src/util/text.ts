@@ -72,3 +72,11 @@ export function counted(count: number, noun: string): string {
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
+
+/** The first of many, as in `a, b and 3 more`. */
+export function someOf(texts: readonly string[], most: number): string {
+  const more = texts.length - most;
+  return (
+    texts.slice(0, most).join(", ") + (more > 0 ? ` and ${more} more` : "")
+  );
+}

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { invalid } from "./errors.js";
 import { nearest, quote } from "./text.js";
 
 /** The first thing wrong with a value, as one sentence that names its place. */
@@ -13,4 +14,20 @@ export function describeError(
   const [key = ""] = issue.keys;
   const guess = nearest(key, knownKeys);
   return `${place}Unknown key ${quote(key)}.${guess ? ` Did you mean "${guess}"?` : ""}`;
+}
+
+/** Refuses a caller's misspelt or mistyped option, which would weaken a gate in silence. */
+export function assertOptions(
+  schema: z.ZodObject,
+  options: unknown,
+  more = "",
+): void {
+  const { error } = schema.safeParse(options);
+  const keys = Object.keys(schema.shape);
+  if (error)
+    throw invalid(
+      "invalid_option",
+      describeError(error, keys),
+      `The options are: ${keys.join(", ")}.${more}`,
+    );
 }

@@ -1,6 +1,6 @@
 import { handlersOf } from "../../inventory/effects.js";
 import type { Inventory } from "../../inventory/inventory.js";
-import type { GuardedTool, RepoTool } from "../../model/contract.js";
+import type { GuardedTool, ProjectTool } from "../../model/contract.js";
 import type { Finding } from "../../model/finding.js";
 import type { Project } from "../../project/project.js";
 import { isUnfinished, settingsOf } from "../../typescript/definitions/body.js";
@@ -25,10 +25,7 @@ export function checkBodies(inventory: Inventory): Finding[] {
   ];
 }
 
-function checkBody(
-  inventory: Inventory,
-  tool: GuardedTool | RepoTool,
-): Finding[] {
+function checkBody(inventory: Inventory, tool: ProjectTool): Finding[] {
   const isGuarded = tool.form === "guarded";
   const finding = {
     ...atField(tool, isGuarded ? "call" : "name"),

@@ -7,10 +7,9 @@ import {
 import type { Inventory } from "../../inventory/inventory.js";
 import {
   addressOfLine,
-  type GuardedTool,
   isUnknown,
   labelOf,
-  type RepoTool,
+  type ProjectTool,
   spanOfField,
 } from "../../model/contract.js";
 import { chainOf, type Effect } from "../../model/effects.js";
@@ -21,8 +20,6 @@ import { append } from "../../util/collections.js";
 import { quote } from "../../util/text.js";
 import type { ProjectCheck } from "../repair.js";
 import { report, type Rule } from "../rule.js";
-
-type Tool = GuardedTool | RepoTool;
 
 const MIN_SIBLINGS = 3;
 
@@ -56,7 +53,7 @@ export const checkEffects: ProjectCheck = (inventory) => [
   ...classesOf(inventory).flatMap((tools) => checkGuards(inventory, tools)),
 ];
 
-function checkFlags(inventory: Inventory, tool: Tool): Finding[] {
+function checkFlags(inventory: Inventory, tool: ProjectTool): Finding[] {
   if (!tool.isReadOnly && tool.isDestructive !== false) return [];
   const first = (kind: Effect["kind"]): Effect | undefined =>
     effectsOf(inventory, tool).find((each) => each.kind === kind);
@@ -81,8 +78,8 @@ function checkFlags(inventory: Inventory, tool: Tool): Finding[] {
 }
 
 /** The tools that write, in groups of one form and safety class. */
-function classesOf(inventory: Inventory): Tool[][] {
-  const classes = new Map<string, Tool[]>();
+function classesOf(inventory: Inventory): ProjectTool[][] {
+  const classes = new Map<string, ProjectTool[]>();
   for (const tool of inventory.tools) {
     const safety = safetyClassOf(tool);
     if (safety !== "read-only")
@@ -101,8 +98,8 @@ function classesOf(inventory: Inventory): Tool[][] {
     .filter(({ length }) => length > MIN_SIBLINGS);
 }
 
-function checkGuards(inventory: Inventory, tools: Tool[]): Finding[] {
-  const holders = new Map<string, Tool[]>();
+function checkGuards(inventory: Inventory, tools: ProjectTool[]): Finding[] {
+  const holders = new Map<string, ProjectTool[]>();
   const direct = new Set<string>();
   for (const tool of tools) {
     const labels = [
@@ -120,7 +117,7 @@ function checkGuards(inventory: Inventory, tools: Tool[]): Finding[] {
     for (const label of new Set(labels)) append(holders, label, tool);
   }
 
-  const lacking = new Map<Tool, string[]>();
+  const lacking = new Map<ProjectTool, string[]>();
   for (const [guard, have] of holders) {
     if (have.length !== tools.length - 1 || !direct.has(guard)) continue;
     const tool = tools.find((each, index) => each !== have[index]);
@@ -139,7 +136,7 @@ function checkGuards(inventory: Inventory, tools: Tool[]): Finding[] {
 }
 
 /** A name that has no known verb says nothing either way. */
-function isKnownToWrite(inventory: Inventory, tool: Tool): boolean {
+function isKnownToWrite(inventory: Inventory, tool: ProjectTool): boolean {
   if (isUnknown(tool, "isReadOnly")) return false;
   return (
     tool.isReadOnly === false ||

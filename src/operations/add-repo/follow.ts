@@ -32,7 +32,7 @@ import { readStyle } from "../../typescript/style/read-style.js";
 import type { Style } from "../../typescript/style/style.js";
 import { lineOf, spanOf } from "../../typescript/syntax/span.js";
 import { invalid, refused } from "../../util/errors.js";
-import { oneOf, quote } from "../../util/text.js";
+import { oneOf, quote, someOf } from "../../util/text.js";
 import { chosenEntries } from "./allowlists.js";
 import { addRows, generatedNote } from "./documents.js";
 
@@ -224,8 +224,5 @@ export function listed(places: readonly Span[], most: number): string {
         .map(addressOfLine),
     ),
   ];
-  return (
-    all.slice(0, most).join(", ") +
-    (all.length > most ? ` and ${all.length - most} more` : "")
-  );
+  return someOf(all, most);
 }

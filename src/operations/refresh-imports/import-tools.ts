@@ -15,7 +15,7 @@ import type { ToolSpec } from "../../model/tool-spec.js";
 import { CONFIG_FILE, setConfig } from "../../project/config.js";
 import { formatCode } from "../../typescript/style/format.js";
 import { invalid, refused, UserError } from "../../util/errors.js";
-import { quote } from "../../util/text.js";
+import { quote, someOf } from "../../util/text.js";
 import type { AddContext } from "../add/add-context.js";
 import { type Added, addTools, type OnProgress } from "../add/add-tools.js";
 import { refreshService, TAKE_OVER, takenOver } from "./refresh-service.js";
@@ -210,9 +210,7 @@ function adviceOn(specs: ToolSpec[], total: number): string[] {
   const undeclared = specs
     .filter(({ isDestructive }) => isDestructive === null)
     .map(({ name }) => name);
-  const shown =
-    undeclared.slice(0, 3).join(", ") +
-    (undeclared.length > 3 ? ` and ${undeclared.length - 3} more` : "");
+  const shown = someOf(undeclared, 3);
   const optional = variables.filter(
     (name) => !variables.includes(name.replace(/\?$/, "")),
   );

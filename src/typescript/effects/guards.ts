@@ -1,5 +1,5 @@
 import { type CallExpression, Node } from "ts-morph";
-import type { GuardedTool, RepoTool } from "../../model/contract.js";
+import type { ProjectTool } from "../../model/contract.js";
 import type { Guard } from "../../model/effects.js";
 import type { Project } from "../../project/project.js";
 import { once } from "../../util/collections.js";
@@ -7,7 +7,7 @@ import { holderAtTop } from "../definitions/contract.js";
 import { mergedOf } from "../definitions/repo-tools.js";
 import { heldBy, valueBehind } from "../modules/bindings.js";
 import { referencesOf } from "../modules/references.js";
-import { isGuardName } from "../syntax/guards.js";
+import { isGuardName, partsOfBranch } from "../syntax/guards.js";
 import {
   holderOf,
   isFunction,
@@ -24,8 +24,6 @@ import { definitionOf, type Handlers } from "./handlers.js";
 import { INCIDENTAL } from "./known.js";
 import { meaningOf } from "./meaning.js";
 import { spoken } from "./names.js";
-
-type Tool = GuardedTool | RepoTool;
 
 const FIELDS: [Guard["kind"], RegExp][] = [
   ["approval", /^(needs|requires?)(Approval|Confirmation)$/],
@@ -48,7 +46,7 @@ export class Guards {
     this.#checks = new Checks(this.#evaluator);
   }
 
-  of(tool: Tool): Guard[] {
+  of(tool: ProjectTool): Guard[] {
     const evaluator = this.#evaluator;
     const checks = this.#checks
       .of(this.#handlers.withOuter(tool))
@@ -66,15 +64,10 @@ export class Guards {
   }
 
   /** The conditions on access under which a tool is defined or handed on, as they are written. */
-  gatesOf(tool: Tool): string[] {
+  gatesOf(tool: ProjectTool): string[] {
     return this.#places(tool).flatMap((place) =>
       [place, ...place.getAncestors()].flatMap((node) => {
-        const branch = node.getParent();
-        const isBranch =
-          Node.isIfStatement(branch) ||
-          Node.isConditionalExpression(branch) ||
-          Node.isBinaryExpression(branch);
-        const [test] = isBranch ? branch.forEachChildAsArray() : [];
+        const [test] = partsOfBranch(node.getParent());
         return test && test !== node && speaksOfAccess(test.getText())
           ? test.getText().replace(/\s+/g, " ")
           : [];
@@ -83,7 +76,7 @@ export class Guards {
   }
 
   /** A tool's definition, and the code that refers to it. */
-  #places(tool: Tool): Node[] {
+  #places(tool: ProjectTool): Node[] {
     const definition = definitionOf(this.#project, tool);
     const declaration = holderAtTop(definition);
     const uses = declaration ? referencesOf(this.#project).to(declaration) : [];
@@ -94,7 +87,7 @@ export class Guards {
     return [definition, ...calls, ...uses.map(({ node }) => node)];
   }
 
-  #fields(tool: Tool): Guard[] {
+  #fields(tool: ProjectTool): Guard[] {
     const evaluator = this.#evaluator;
     evaluator.refill();
     const members = holdersOf(evaluator, tool).flatMap((each) =>
@@ -120,7 +113,7 @@ export class Guards {
   }
 
   /** The calls around a handler or a whole tool that, by their name or their code, can refuse it. */
-  #wrappers(tool: Tool): Guard[] {
+  #wrappers(tool: ProjectTool): Guard[] {
     const project = this.#project;
     const wrapped = new Map<CallExpression, Node>();
     for (let node of this.#handlers.writtenOf(tool))
@@ -175,7 +168,7 @@ export class Guards {
 }
 
 /** The objects that hold a tool's fields. */
-function holdersOf(evaluator: Evaluator, tool: Tool): Value[] {
+function holdersOf(evaluator: Evaluator, tool: ProjectTool): Value[] {
   if (tool.form === "guarded") {
     const definition = definitionOf(evaluator.project, tool);
     return isInvocation(definition)

@@ -1,5 +1,5 @@
 import { Node } from "ts-morph";
-import type { GuardedTool, RepoTool } from "../../model/contract.js";
+import type { ProjectTool, RepoTool } from "../../model/contract.js";
 import type { Project } from "../../project/project.js";
 import { remembered } from "../../util/collections.js";
 import type { FieldValue } from "../definitions/fields.js";
@@ -13,8 +13,6 @@ import { Dispatch } from "./dispatch.js";
 import { type Handler, handlersIn } from "./functions.js";
 import { withInput } from "./input.js";
 
-type Tool = GuardedTool | RepoTool;
-
 /** What stands as a handler in one place, wrappers and all. */
 type Layer = Pick<FieldValue, "node" | "value">;
 
@@ -27,7 +25,7 @@ interface Code {
 
 const HOOKS = ["call", "validateInput", "checkPermissions"];
 
-export function definitionOf(project: Project, tool: Tool): Node {
+export function definitionOf(project: Project, tool: ProjectTool): Node {
   return tool.form === "repo"
     ? mergedOf(tool).definition
     : nodeAt(project, tool.source.definition);
@@ -38,29 +36,29 @@ export class Handlers {
   readonly #evaluator: Evaluator;
   readonly #dispatch: Dispatch;
   readonly #inputs = new Map<string, Value>();
-  readonly #found = new Map<Tool, Code>();
+  readonly #found = new Map<ProjectTool, Code>();
 
   constructor(project: Project, tools: () => readonly RepoTool[]) {
     this.#evaluator = evaluatorOf(project);
     this.#dispatch = new Dispatch(project, tools);
   }
 
-  of(tool: Tool): Handler[] {
+  of(tool: ProjectTool): Handler[] {
     return this.#codeOf(tool).own;
   }
 
   /** Also the functions that its registrations put around it. A guarded tool's hooks are fields, and are left out. */
-  withOuter(tool: Tool): Handler[] {
+  withOuter(tool: ProjectTool): Handler[] {
     const { own, outer } = this.#codeOf(tool);
     return tool.form === "guarded" ? own.slice(0, 1) : [...own, ...outer];
   }
 
   /** The expressions that are written as its handler. */
-  writtenOf(tool: Tool): Node[] {
+  writtenOf(tool: ProjectTool): Node[] {
     return this.#codeOf(tool).written;
   }
 
-  #codeOf(tool: Tool): Code {
+  #codeOf(tool: ProjectTool): Code {
     return remembered(this.#found, tool, () => {
       const evaluator = this.#evaluator;
       evaluator.refill();
@@ -97,7 +95,7 @@ export class Handlers {
 }
 
 /** A tool's handler in its definition, and then in each of its registrations. */
-function layersOf(evaluator: Evaluator, tool: Tool): Layer[] {
+function layersOf(evaluator: Evaluator, tool: ProjectTool): Layer[] {
   const definition = definitionOf(evaluator.project, tool);
   const given = isInvocation(definition) ? definition.getArguments() : [];
   if (tool.form === "guarded") {

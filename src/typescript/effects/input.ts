@@ -1,5 +1,5 @@
 import { Node } from "ts-morph";
-import type { GuardedTool, RepoTool } from "../../model/contract.js";
+import type { ProjectTool } from "../../model/contract.js";
 import { entriesOf } from "../../model/schema-nodes.js";
 import { remembered } from "../../util/collections.js";
 import { isFunction } from "../syntax/nodes.js";
@@ -30,7 +30,7 @@ type Enum = Literal["value"][] | undefined;
 /** The schema says which arguments a handler can be given, and so which branches of a shared helper it can take. */
 export function withInput(
   handler: Handler,
-  { inputSchema, unknown }: GuardedTool | RepoTool,
+  { inputSchema, unknown }: ProjectTool,
   inputs: Map<string, Value>,
 ): Handler {
   const [first, ...rest] = isFunction(handler.node)

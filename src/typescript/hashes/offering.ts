@@ -1,11 +1,12 @@
 import { Node } from "ts-morph";
 import type { Snapshot } from "../../model/change.js";
-import type { Span } from "../../model/contract.js";
+import type { ProjectTool, Span } from "../../model/contract.js";
 import type { Project } from "../../project/project.js";
 import { holderAtTop } from "../definitions/contract.js";
 import { definitionOf } from "../effects/handlers.js";
 import { referencesOf } from "../modules/references.js";
 import { nodeAt, sourcesOf } from "../modules/sources.js";
+import { partsOfBranch } from "../syntax/guards.js";
 import { isInvocation, isWithin } from "../syntax/nodes.js";
 import { spanOf } from "../syntax/span.js";
 import { namedFunctionAround } from "../values/callers.js";
@@ -13,15 +14,10 @@ import { evaluatorOf } from "../values/evaluator.js";
 import { runsOf } from "../values/runs.js";
 import { CodeHash } from "./code-hash.js";
 import type { Parts } from "./parts.js";
-import {
-  codeOf,
-  readingsOf,
-  type Tool,
-  withoutBehaviour,
-} from "./tool-code.js";
+import { codeOf, readingsOf, withoutBehaviour } from "./tool-code.js";
 
 /** The code that refers to a tool's variable or class. */
-function usesOf(project: Project, tool: Tool): Node[] {
+function usesOf(project: Project, tool: ProjectTool): Node[] {
   const definition = definitionOf(project, tool);
   const declaration = Node.isClassDeclaration(definition)
     ? definition
@@ -34,7 +30,7 @@ function usesOf(project: Project, tool: Tool): Node[] {
 }
 
 /** Where source does not show the way to a model, each use of a tool may be one. */
-export function countOffers(project: Project, tool: Tool): number {
+export function countOffers(project: Project, tool: ProjectTool): number {
   const seen = readingsOf(tool).filter(
     ({ registered }) => registered !== undefined,
   );
@@ -44,7 +40,7 @@ export function countOffers(project: Project, tool: Tool): number {
 /** A hash of the conditions under which code hands a tool on. */
 export function hashConditions(
   project: Project,
-  tool: Tool,
+  tool: ProjectTool,
   parts: Parts,
 ): string {
   const texts = [...codeOf(project, tool), ...usesOf(project, tool)]
@@ -69,11 +65,7 @@ function branchesAround(
       evaluator.root,
     );
     return (run?.conditions ?? []).flatMap((branch) => {
-      const isBranch =
-        Node.isIfStatement(branch) ||
-        Node.isConditionalExpression(branch) ||
-        Node.isBinaryExpression(branch);
-      const [test, ...arms] = isBranch ? branch.forEachChildAsArray() : [];
+      const [test, ...arms] = partsOfBranch(branch);
       return test
         ? { test, arm: arms.findIndex((each) => isWithin(node, each)) }
         : [];
@@ -84,7 +76,7 @@ function branchesAround(
 /** The lists and registrations whose tools only running would show, each hashed without the tools that are known. */
 export function readOpenLists(
   project: Project,
-  tools: readonly Tool[],
+  tools: readonly ProjectTool[],
   unresolved: readonly Span[],
 ): Snapshot["lists"] {
   const lists = new Set([

@@ -1,22 +1,17 @@
 import { Node } from "ts-morph";
-import type { FieldPath } from "../../model/contract.js";
+import type { FieldPath, ProjectTool } from "../../model/contract.js";
 import type { Project } from "../../project/project.js";
 import { once } from "../../util/collections.js";
 import { nodeAt } from "../modules/sources.js";
 import { isInvocation, lastName } from "../syntax/nodes.js";
 import { type ObjectValue, textIn } from "../values/value.js";
 import { CodeHash } from "./code-hash.js";
-import {
-  codeOf,
-  readingsOf,
-  type Tool,
-  withoutBehaviour,
-} from "./tool-code.js";
+import { codeOf, readingsOf, withoutBehaviour } from "./tool-code.js";
 
 /** Hashes the parts of one tool, each from the narrowest code that decides it. */
 export class Parts {
   readonly #project: Project;
-  readonly #tool: Tool;
+  readonly #tool: ProjectTool;
   readonly #others: readonly Node[];
   readonly #self: ObjectValue | undefined;
   /** Where each field and parameter is written. A schema's first call is only a part of it. */
@@ -29,7 +24,7 @@ export class Parts {
   /** `others` are the members that are compared by themselves, though they are no field of a contract. */
   constructor(
     project: Project,
-    tool: Tool,
+    tool: ProjectTool,
     holders: readonly ObjectValue[],
     others: readonly Node[],
   ) {

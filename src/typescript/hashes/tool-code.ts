@@ -1,5 +1,5 @@
 import { Node } from "ts-morph";
-import type { GuardedTool, RepoTool } from "../../model/contract.js";
+import type { ProjectTool } from "../../model/contract.js";
 import type { Project } from "../../project/project.js";
 import type { Reading } from "../definitions/reading.js";
 import { mergedOf } from "../definitions/repo-tools.js";
@@ -8,14 +8,12 @@ import { valueBehind } from "../modules/bindings.js";
 import { isFunction, isInvocation } from "../syntax/nodes.js";
 import type { CodeHash } from "./code-hash.js";
 
-export type Tool = GuardedTool | RepoTool;
-
-export function readingsOf(tool: Tool): Reading[] {
+export function readingsOf(tool: ProjectTool): Reading[] {
   return tool.form === "repo" ? mergedOf(tool).readings : [];
 }
 
 /** A tool's definition, and the calls that pass it on. */
-export function codeOf(project: Project, tool: Tool): Node[] {
+export function codeOf(project: Project, tool: ProjectTool): Node[] {
   const others = readingsOf(tool).flatMap(({ node, calls }) => [
     node,
     ...calls.toReversed(),

@@ -1,6 +1,6 @@
 import { Node } from "ts-morph";
 import type { ToolSnapshot } from "../../model/change.js";
-import { CHECKS } from "../../model/contract.js";
+import { CHECKS, type ProjectTool } from "../../model/contract.js";
 import type { Project } from "../../project/project.js";
 import { append } from "../../util/collections.js";
 import { FIELDS, isKeyOf, partOfKey } from "../definitions/fields.js";
@@ -17,7 +17,7 @@ import {
 import { CodeHash } from "./code-hash.js";
 import { countOffers, hashConditions } from "./offering.js";
 import { Parts } from "./parts.js";
-import { readingsOf, type Tool } from "./tool-code.js";
+import { readingsOf } from "./tool-code.js";
 
 const OTHER_HINTS = ["idempotentHint", "openWorldHint"] as const;
 
@@ -33,7 +33,7 @@ type Unshown = Pick<
 /** The hints that no rule reads, and a hash of the code behind each part that source does not show. */
 export function readUnshown(
   project: Project,
-  tool: Tool,
+  tool: ProjectTool,
   registered: boolean | null,
 ): Unshown {
   const { fields, calls = {} } = tool.source;
@@ -101,7 +101,7 @@ function isOwnField(key: string, member: Node): boolean {
   );
 }
 
-function holdersOf(project: Project, tool: Tool): ObjectValue[] {
+function holdersOf(project: Project, tool: ProjectTool): ObjectValue[] {
   const evaluator = evaluatorOf(project);
   evaluator.refill();
   if (tool.form === "repo")
@@ -123,7 +123,7 @@ function holdersOf(project: Project, tool: Tool): ObjectValue[] {
 /** A hash of a tool's handlers. With none found, it is of what the definition gives in their place. */
 export function hashHandlers(
   project: Project,
-  tool: Tool,
+  tool: ProjectTool,
   found: readonly Node[],
 ): string {
   const definition = definitionOf(project, tool);

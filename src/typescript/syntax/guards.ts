@@ -33,3 +33,12 @@ export function isEarlyExit(statement: Node): boolean {
   const last = Node.isBlock(then) ? then.getStatements().at(-1) : then;
   return Node.isReturnStatement(last) || Node.isThrowStatement(last);
 }
+
+/** The test of an `if`, a `? :` or a `&&`, and then its arms. Any other node has none. */
+export function partsOfBranch(node: Node | undefined): Node[] {
+  return Node.isIfStatement(node) ||
+    Node.isConditionalExpression(node) ||
+    Node.isBinaryExpression(node)
+    ? node.forEachChildAsArray()
+    : [];
+}

@@ -4,6 +4,7 @@ import {
   subschemasOf,
 } from "../../../model/schema-nodes.js";
 import { isRecord } from "../../../util/json.js";
+import { someOf } from "../../../util/text.js";
 
 /** One difference between two schemas. */
 export interface Difference {
@@ -108,9 +109,5 @@ export function shown(value: unknown): string {
 const MAX_LISTED = 8;
 
 export function listed(texts: readonly string[]): string {
-  const more = texts.length - MAX_LISTED;
-  return (
-    texts.slice(0, MAX_LISTED).join(", ") +
-    (more > 0 ? ` and ${more} more` : "")
-  );
+  return someOf(texts, MAX_LISTED);
 }
