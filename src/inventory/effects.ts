@@ -58,3 +58,11 @@ export function guardsOf(inventory: Inventory, tool: ProjectTool): Guard[] {
 export function gatesOf(inventory: Inventory, tool: ProjectTool): string[] {
   return readerOf(inventory).guards.gatesOf(tool);
 }
+
+/** The conditions that fail a call of a tool, and are not known to be guards. */
+export function otherChecksOf(
+  inventory: Inventory,
+  tool: ProjectTool,
+): string[] {
+  return readerOf(inventory).guards.otherChecksOf(tool);
+}

@@ -6,7 +6,7 @@ import { readOpenLists } from "../typescript/hashes/offering.js";
 import { hashHandlers, readUnshown } from "../typescript/hashes/unshown.js";
 import { sourcesOf } from "../typescript/modules/sources.js";
 import { syntaxError } from "../typescript/syntax/parse.js";
-import { guardsOf, handlersOf, walkOf } from "./effects.js";
+import { guardsOf, handlersOf, otherChecksOf, walkOf } from "./effects.js";
 import type { Inventory } from "./inventory.js";
 import { mapPackages, namedTools } from "./workspace.js";
 
@@ -62,6 +62,7 @@ function ofPackage(inventory: Inventory, folder: string): Snapshot {
           handlersOf(inventory, tool).map(({ node }) => node),
         ),
       }),
+      otherChecks: otherChecksOf(inventory, tool),
       guards: guardsOf(inventory, tool).map(
         ({ fingerprint, span, ...guard }) => ({
           ...guard,

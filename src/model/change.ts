@@ -69,6 +69,8 @@ export interface ToolSnapshot
   /** Where the walk has a gap, a hash of the handler's code. */
   handler?: string;
   guards: Guard[];
+  /** The conditions that fail a call, and are not known to be guards. */
+  otherChecks: string[];
 }
 
 /** A file, or a package's folder, that may hide tools. */

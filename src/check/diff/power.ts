@@ -1,6 +1,6 @@
 import type { Change, ToolSnapshot } from "../../model/change.js";
 import { chainOf, type Effect, type Guard } from "../../model/effects.js";
-import { quote } from "../../util/text.js";
+import { quote, someOf } from "../../util/text.js";
 
 /** Each lesser flag, and what a client takes it for when it is not declared. */
 const HINTS = [
@@ -52,6 +52,7 @@ export function comparePower(a: ToolSnapshot, b: ToolSnapshot): Change[] {
     ...ofFlags(a, b),
     ...ofEffects(a, b),
     ...ofGuards(a, b),
+    ...ofOtherChecks(a, b),
     ...(a.handler === b.handler ? [] : [hidden]),
   ];
 }
@@ -149,5 +150,23 @@ function ofGuards(a: ToolSnapshot, b: ToolSnapshot): Change[] {
         message: `${kind} ${quote(name)} ${a.guards.some((each) => each.name === name) ? "has one more condition" : "added"}`,
         at: span,
       })),
+  ];
+}
+
+/** A guard may be in any words. A refactor rewords and moves checks, and leaves as many. */
+function ofOtherChecks(a: ToolSnapshot, b: ToolSnapshot): Change[] {
+  const gained = Math.max(0, b.guards.length - a.guards.length);
+  if (b.otherChecks.length + gained >= a.otherChecks.length) return [];
+  const lost = a.otherChecks.filter((test) => !b.otherChecks.includes(test));
+  const tests = new Set(lost.length > 0 ? lost : a.otherChecks);
+  return [
+    {
+      kind: "unknown",
+      rule: "check-removed",
+      message: `fails in fewer cases; see whether it needs ${someOf(
+        [...tests].map((test) => quote(test)),
+        3,
+      )}`,
+    },
   ];
 }

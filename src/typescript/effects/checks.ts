@@ -81,6 +81,13 @@ function isRefusal(exit: IfStatement): boolean {
   });
 }
 
+function failsCall(exit: IfStatement): boolean {
+  return (
+    /\bthrow\b|\b(is)?error/i.test(exit.getThenStatement().getText()) &&
+    !MISHAP.test(spoken(exit.getExpression().getText()))
+  );
+}
+
 /** Finds the checks in handlers and in the functions that they call, so that moving one between them changes nothing. */
 export class Checks {
   readonly #evaluator: Evaluator;
@@ -90,9 +97,11 @@ export class Checks {
     this.#evaluator = evaluator;
   }
 
-  of(handlers: readonly Handler[]): Check[] {
+  /** `others` are the conditions that fail a call in words which say nothing of access. */
+  of(handlers: readonly Handler[]): { checks: Check[]; others: Node[] } {
     const evaluator = this.#evaluator;
     const checks: Check[] = [];
+    const others: Node[] = [];
     const seen = new Set<Node>();
     let budget = MAX_CALLS_PER_TOOL;
     const visit = (
@@ -113,6 +122,7 @@ export class Checks {
             node,
             scope,
           });
+        else if (failsCall(exit)) others.push(node);
       }
       for (const { node, args, name, targets } of calls) {
         // One helper may check several things, by its arguments.
@@ -149,7 +159,7 @@ export class Checks {
         once(() => this.#scopeOf(each)),
         [],
       );
-    return checks;
+    return { checks, others };
   }
 
   #scopeOf({ node, scope, self }: Handler): Scope {

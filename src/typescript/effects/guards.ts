@@ -2,7 +2,7 @@ import { type CallExpression, Node } from "ts-morph";
 import type { ProjectTool } from "../../model/contract.js";
 import type { Guard } from "../../model/effects.js";
 import type { Project } from "../../project/project.js";
-import { once } from "../../util/collections.js";
+import { once, remembered } from "../../util/collections.js";
 import { holderAtTop } from "../definitions/contract.js";
 import { mergedOf } from "../definitions/repo-tools.js";
 import { heldBy, valueBehind } from "../modules/bindings.js";
@@ -38,6 +38,7 @@ export class Guards {
   readonly #evaluator: Evaluator;
   readonly #handlers: Handlers;
   readonly #checks: Checks;
+  readonly #found = new Map<ProjectTool, ReturnType<Checks["of"]>>();
 
   constructor(project: Project, handlers: Handlers) {
     this.#project = project;
@@ -48,9 +49,8 @@ export class Guards {
 
   of(tool: ProjectTool): Guard[] {
     const evaluator = this.#evaluator;
-    const checks = this.#checks
-      .of(this.#handlers.withOuter(tool))
-      .map(({ name, node, scope, isDirect }) =>
+    const checks = this.#checksOf(tool).checks.map(
+      ({ name, node, scope, isDirect }) =>
         guardAt(
           evaluator,
           node,
@@ -59,8 +59,21 @@ export class Guards {
           () => meaningOf(evaluator, [node], scope()),
           isDirect,
         ),
-      );
+    );
     return [...this.#fields(tool), ...this.#wrappers(tool), ...checks];
+  }
+
+  /** The conditions, as they are written, that fail a call and are not known to be guards. */
+  otherChecksOf(tool: ProjectTool): string[] {
+    return this.#checksOf(tool).others.map((node) =>
+      node.getText().replace(/\s+/g, " "),
+    );
+  }
+
+  #checksOf(tool: ProjectTool): ReturnType<Checks["of"]> {
+    return remembered(this.#found, tool, () =>
+      this.#checks.of(this.#handlers.withOuter(tool)),
+    );
   }
 
   /** The conditions on access under which a tool is defined or handed on, as they are written. */

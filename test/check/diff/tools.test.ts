@@ -293,3 +293,31 @@ it("notices a tool that one of two agents lost", () => {
     "unknown feed: handed on in fewer places, so an agent or server may have lost it",
   ]);
 });
+
+describe("a check in words that say nothing of access", () => {
+  const TEST = 'if (!id.startsWith("zoo/")) throw new Error("Elsewhere.");';
+  cases(
+    {
+      [SERVER]: [HEAD, FREE.replace("await rm", `${TEST} await rm`)].join("\n"),
+      "src/store.ts": STORE,
+    },
+    {
+      "is unknown once it is gone": [
+        [SERVER, TEST, ""],
+        expect.stringMatching(
+          /^unknown zoo_free: fails in fewer cases.*id\.startsWith/,
+        ),
+      ],
+      "is no change once it is in a function": [
+        [
+          [SERVER, TEST, "keepInside(id);"],
+          [
+            SERVER,
+            /$/,
+            `\nfunction keepInside(path) { ${TEST.replace("id", "path")} }`,
+          ],
+        ],
+      ],
+    },
+  );
+});
