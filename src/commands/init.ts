@@ -4,6 +4,7 @@ import { repoTop } from "../files/folders.js";
 import { withLock } from "../files/lock.js";
 import { toProjectPath } from "../files/paths.js";
 import type { PlacementOptions } from "../importers/flags/options.js";
+import { inventoryOf } from "../inventory/inventory.js";
 import type { Form } from "../model/contract.js";
 import { readAddContext } from "../operations/add/add-context.js";
 import {
@@ -18,9 +19,9 @@ import {
 import { pinNotes, renderWorkflow } from "../operations/init/workflow.js";
 import { setConfig } from "../project/config.js";
 import { openProject, type Project } from "../project/project.js";
-import { locate } from "../project/root.js";
+import { locate, type Location } from "../project/root.js";
 import { readLayout } from "../typescript/style/layout.js";
-import { invalid } from "../util/errors.js";
+import { invalid, UserError } from "../util/errors.js";
 import type { Outcome } from "./result.js";
 
 export interface InitOptions extends Pick<
@@ -41,13 +42,12 @@ export async function init(options: InitOptions): Promise<Outcome> {
   const top = options.ci ? repoTop(root) : root;
   const run = (): Promise<Outcome> =>
     commit(top, options, async (outer) => {
-      const project = openProject(location);
-      const form = options.form ?? project.config.form ?? "guarded";
-      const { addContext, notes: first } = await setUpIn(
+      const {
         form,
-        project,
-        options,
-      );
+        addContext,
+        notes: first,
+      } = await setUpInEither(location, options);
+      const { project } = addContext;
       if (options.form) setConfig(project.draft, ["form"], options.form);
       const notes = [
         ...first,
@@ -79,6 +79,47 @@ export async function init(options: InitOptions): Promise<Outcome> {
     backups: backups.map(fromRoot),
     warnings,
   };
+}
+
+/** A repo with tools of its own needs no runtime for its CI gate, so one that cannot take the runtime still gets that. */
+async function setUpInEither(
+  location: Location,
+  options: InitOptions,
+): Promise<{ form: Form; addContext: InitContext; notes: string[] }> {
+  const project = openProject(location);
+  const chosen = options.form ?? project.config.form;
+  const form = chosen ?? "guarded";
+  const mayDoWithout =
+    options.ci &&
+    (chosen ??
+      options.framework ??
+      options.dir ??
+      project.config.runtimeDir) === undefined &&
+    inventoryOf(project).repo.length > 0;
+  try {
+    const { addContext, notes } = await setUpIn(form, project, options);
+    const offered =
+      "check and diff need no runtime. To write only the workflow and the config, pass --form repo.";
+    return {
+      form,
+      addContext,
+      notes: mayDoWithout ? [...notes, offered] : notes,
+    };
+  } catch (error) {
+    if (!mayDoWithout || !(error instanceof UserError)) throw error;
+    const { addContext } = await setUpIn(
+      "repo",
+      openProject(location),
+      options,
+    );
+    return {
+      form: "repo",
+      addContext,
+      notes: [
+        `No runtime was written; check and diff need none. ${error.message}`,
+      ],
+    };
+  }
 }
 
 async function setUpIn(

@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { ownVersion } from "../../src/util/assets.js";
 import { init } from "../../src/commands/init.js";
+import { SERVER } from "../support/add.js";
 import { makeFolder } from "../support/project.js";
 import { GET, GET_PRICE, open, withRuntime } from "../support/shop.js";
 
@@ -25,6 +26,22 @@ function stepsOf(project, path = ".github/workflows/agent-tools.yml") {
   expect(diff["working-directory"]).toBe(check["working-directory"]);
   return steps.slice(0, -1);
 }
+
+it("writes the workflow for a repo of its own tools that cannot take the runtime", async () => {
+  const project = makeFolder({
+    ".git/HEAD": "",
+    "package.json": {
+      dependencies: { "@modelcontextprotocol/sdk": "1.15.1", zod: "3.23.0" },
+    },
+    "src/server.ts": SERVER,
+  });
+  const { changes, warnings } = await run(project, { ci: true });
+  expect(changes.map(({ path }) => path).sort()).toEqual([
+    ".github/workflows/agent-tools.yml",
+    "agent-tools.json",
+  ]);
+  expect(warnings[0]).toMatch(/^No runtime was written.*too old/);
+});
 
 describe("init", () => {
   it("sets up a project that passes check, and leaves the framework open", async () => {

@@ -51,6 +51,7 @@ export function comparePower(a: ToolSnapshot, b: ToolSnapshot): Change[] {
   return [
     ...ofFlags(a, b),
     ...ofEffects(a, b),
+    ...ofLostWork(a, b),
     ...ofGuards(a, b),
     ...ofOtherChecks(a, b),
     ...(a.handler === b.handler ? [] : [hidden]),
@@ -113,6 +114,19 @@ function ofEffects(a: ToolSnapshot, b: ToolSnapshot): Change[] {
       ];
     },
   );
+}
+
+/** A tool that still says that it writes, and is seen to do nothing, may have lost its handler. */
+function ofLostWork(a: ToolSnapshot, b: ToolSnapshot): Change[] {
+  const [effect] = a.effects;
+  if (!effect || b.effects.length > 0 || b.isReadOnly || b.gap) return [];
+  return [
+    {
+      kind: "unknown",
+      rule: "effect-removed",
+      message: `no longer seen to reach ${chainOf(effect)}; see whether it still has its handler`,
+    },
+  ];
 }
 
 function ofGuards(a: ToolSnapshot, b: ToolSnapshot): Change[] {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
 import type { Change, ToolSnapshot } from "../../model/change.js";
-import { quote } from "../../util/text.js";
+import { quote, someOf } from "../../util/text.js";
 import { comparePower, ofNewTool } from "./power.js";
 import { compareSchemas } from "./schema/compare.js";
 import {
@@ -132,7 +132,7 @@ function ofSchema(
   );
   // A caller is hurt by an input that takes less, and by an output that may give more.
   const harmless = ["wording", "adds", isInput ? "widens" : "narrows"];
-  return compareSchemas(was, is).map((difference) => {
+  return gathered(compareSchemas(was, is)).map((difference) => {
     const { effect, path } = difference;
     const [key = ""] = path.split(/[.[]/);
     const kind = harmless.includes(effect) ? "info" : "breaking";
@@ -143,6 +143,22 @@ function ofSchema(
       at: b.places[`${field}.properties.${key}`] ?? b.places[field],
     };
   });
+}
+
+const MAX_UNSHOWN = 3;
+
+/** One edit to a helper that builds schemas marks every part that it builds. */
+function gathered(all: Difference[]): Difference[] {
+  const unshown = all.filter(({ text }) => text.startsWith(UNSHOWN));
+  if (unshown.length <= MAX_UNSHOWN) return all;
+  const paths = someOf(
+    unshown.map(({ path }) => quote(path)),
+    MAX_UNSHOWN,
+  );
+  return [
+    ...all.filter((each) => !unshown.includes(each)),
+    { effect: "unknown", path: "", text: `${UNSHOWN}, at ${paths}` },
+  ];
 }
 
 function worded({ effect, path, text }: Difference, isInput: boolean): string {

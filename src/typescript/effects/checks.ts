@@ -84,7 +84,8 @@ function isRefusal(exit: IfStatement): boolean {
 function failsCall(exit: IfStatement): boolean {
   return (
     /\bthrow\b|\b(is)?error/i.test(exit.getThenStatement().getText()) &&
-    !MISHAP.test(spoken(exit.getExpression().getText()))
+    // Whether a result is `ok` may be a check's answer.
+    !MISHAP.test(spoken(exit.getExpression().getText().replaceAll(".ok", "")))
   );
 }
 

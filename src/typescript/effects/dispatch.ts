@@ -7,6 +7,7 @@ import { append, once, remembered } from "../../util/collections.js";
 import { mergedOf } from "../definitions/repo-tools.js";
 import { branchOn } from "../footprint/pieces.js";
 import { MAX_CODE_CHARS, sourcesOf } from "../modules/sources.js";
+import { isEarlyExit } from "../syntax/guards.js";
 import {
   computedKeyOf,
   descendantsOf,
@@ -153,6 +154,21 @@ function placesIn(
         ]);
     }
   }
+  // A server of one tool refuses every other name, and the rest of its function is the handler.
+  for (const exit of descendantsOf(file, SyntaxKind.IfStatement).filter(
+    isEarlyExit,
+  )) {
+    const test = exit.getExpression().asKind(SyntaxKind.BinaryExpression);
+    const fn = exit.getFirstAncestor(isFunction);
+    if (!fn || !test?.getOperatorToken().getText().startsWith("!=")) continue;
+    const sides = [test.getLeft(), test.getRight()].map(unwrap);
+    for (const [index, subject] of sides.entries())
+      if (mayBeName(subject))
+        add(textOf(sides[1 - index]), "function", () => [
+          { node: fn, scope: evaluator.root },
+        ]);
+  }
+
   for (const object of descendantsOf(file, SyntaxKind.ObjectLiteralExpression))
     for (const member of object.getProperties())
       add(

@@ -230,9 +230,13 @@ export function meaningOf(
     const operator = Node.isPrefixUnaryExpression(node)
       ? node.getOperatorToken()
       : "";
+    const texts = all(parts);
+    const isUnordered =
+      Node.isBinaryExpression(node) &&
+      /^(&&|\|\||[!=]==?)$/.test(node.getOperatorToken().getText());
     return parts.length === 0
       ? node.getText()
-      : `${node.getKind()}${operator}(${all(parts).join(" ")})`;
+      : `${node.getKind()}${operator}(${(isUnordered ? texts.sort() : texts).join(" ")})`;
   }
 
   return parts

@@ -13,7 +13,9 @@ import {
   isNullish,
   membersOfValue,
   type ObjectValue,
+  type Value,
 } from "../values/value.js";
+import { jsonOf } from "../zod/notes.js";
 import { CodeHash } from "./code-hash.js";
 import { countOffers, hashConditions } from "./offering.js";
 import { Parts } from "./parts.js";
@@ -39,8 +41,8 @@ export function readUnshown(
   const { fields, calls = {} } = tool.source;
   const holders = holdersOf(project, tool);
   const members = holders.flatMap((each) => [...each.members]);
-  const own = members.flatMap(([key, { node }]) =>
-    node && isOwnField(key, node) ? { key, node } : [],
+  const own = members.flatMap(([key, { node, get }]) =>
+    node && isOwnField(key, node) ? { key, node, get } : [],
   );
   const hints = OTHER_HINTS.flatMap((hint) => {
     const [, member] = members.find(([key]) => key === hint) ?? [];
@@ -73,11 +75,18 @@ export function readUnshown(
 
 function hashOwnFields(
   project: Project,
-  members: readonly { key: string; node: Node }[],
+  members: readonly { key: string; node: Node; get(): Value }[],
 ): Record<string, string> {
   const texts = new Map<string, string[]>();
-  for (const { key, node } of members)
-    append(texts, key, sharedHash(project).of(node));
+  // A loop's `meta: tool.meta` reads the code of every tool, so a value that is shown goes first.
+  for (const { key, node, get } of members.filter(
+    (each) => !isNullish(each.get()),
+  ))
+    append(
+      texts,
+      key,
+      JSON.stringify(jsonOf(get())) ?? sharedHash(project).of(node),
+    );
   return Object.fromEntries(
     [...texts].map(([key, all]) => [key, [...new Set(all)].sort().join()]),
   );

@@ -7,7 +7,14 @@ import { once } from "../../../src/util/collections.js";
 const toolWith = (fields) => ({
   name: "zoo_find",
   registered: true,
-  ...{ places: {}, hashes: {}, ownFields: {}, effects: [], guards: [] },
+  ...{
+    places: {},
+    hashes: {},
+    ownFields: {},
+    effects: [],
+    guards: [],
+    otherChecks: [],
+  },
   ...fields,
 });
 const around = (x, $defs) => ({ type: "object", properties: { x }, $defs });

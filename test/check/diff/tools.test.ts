@@ -321,3 +321,72 @@ describe("a check in words that say nothing of access", () => {
     },
   );
 });
+
+describe("a low-level server of one tool", () => {
+  const GUARD =
+    'if (isLocked() && !extra.isAdmin) throw new Error("Not allowed.");';
+  const REFUSAL = "if (!checked.ok) return { isError: true };";
+  cases(
+    {
+      [SERVER]: `import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { rm } from "node:fs/promises";
+import { isLocked, resolvePen } from "zoo-sdk";
+const server = new Server({ name: "zoo", version: "1" });
+server.setRequestHandler(ListToolsRequestSchema, () => ({
+  tools: [{ name: "zoo_free", description: "Frees an animal.", inputSchema: { type: "object" }, annotations: { destructiveHint: true } }],
+}));
+server.setRequestHandler(CallToolRequestSchema, async (request, extra) => {
+  if (request.params.name !== "zoo_free") throw new Error("No such tool.");
+  ${GUARD}
+  const checked = resolvePen(request.params.arguments.pen);
+  ${REFUSAL}
+  await rm(checked.path);
+});`,
+    },
+    {
+      "loses a guard": [
+        [SERVER, GUARD, ""],
+        expect.stringMatching(/^escalation zoo_free: check .* removed/),
+      ],
+      "has a guard's operands swapped": [
+        [
+          SERVER,
+          "isLocked() && !extra.isAdmin",
+          "!extra.isAdmin && isLocked()",
+        ],
+      ],
+      "stops heeding a check's answer": [
+        [SERVER, REFUSAL, ""],
+        expect.stringMatching(/^unknown zoo_free: fails in fewer cases/),
+      ],
+      "loses its work": [
+        [SERVER, "await rm(checked.path);", ""],
+        expect.stringMatching(/^unknown zoo_free: no longer seen to reach rm/),
+      ],
+    },
+  );
+});
+
+describe("tools that a loop registers, with a field of their own", () =>
+  cases(
+    {
+      [SERVER]: `${MCP}
+const tools = [
+  { name: "zoo_find", description: "Finds animals.", inputSchema: {}, meta: { page: 1 } },
+  { name: "zoo_count", description: "Counts animals.", inputSchema: {} },
+];
+for (const tool of tools)
+  server.registerTool(tool.name, { description: tool.description, _meta: tool.meta }, () => ({}));`,
+    },
+    {
+      "marks only the tool that changed": [
+        [SERVER, "Counts animals", "Counts beasts"],
+        "info zoo_count: description changed",
+      ],
+      "marks the field": [
+        [SERVER, "page: 1", "page: 2"],
+        expect.stringMatching(/^unknown zoo_find: field .*meta" changed/),
+      ],
+    },
+  ));
