@@ -143,13 +143,13 @@ export function offersIn(evaluator: Evaluator, file: SourceFile): Offer[] {
   evaluator.refill();
   const direct = invocationsWhere(
     file,
-    (name, count) => count > 1 || LIST_CALLS.includes(name),
+    (name, [request, handler]) =>
+      LIST_CALLS.includes(name) ||
+      (handler !== undefined && listerOf(request?.getText()) !== undefined),
   ).flatMap((call): Offer[] => {
     const [request, handler] = call.getArguments();
     const label = (request && (stringOf(request) ?? lastName(request))) ?? "";
-    const lister =
-      handler &&
-      KNOWN_FRAMEWORKS.find(({ listHandler }) => listHandler?.test(label));
+    const lister = handler && listerOf(label);
     if (lister)
       return [
         { list: handler, isHandler: true, isOffered: true, framework: lister },
@@ -191,6 +191,10 @@ export function offersIn(evaluator: Evaluator, file: SourceFile): Offer[] {
   return [...direct, ...keyed];
 }
 
+function listerOf(request = ""): KnownFramework | undefined {
+  return KNOWN_FRAMEWORKS.find(({ listHandler }) => listHandler?.test(request));
+}
+
 function hasListKey(object: ts.Node): boolean {
   return (object as ts.ObjectLiteralExpression).properties.some(
     ({ name }) => name && "text" in name && LIST_KEYS.includes(name.text),
@@ -206,9 +210,7 @@ function listerAround(object: Node): KnownFramework | undefined {
         ? [outer.getExpression().getText()]
         : [],
     );
-  return KNOWN_FRAMEWORKS.find(({ listHandler }) =>
-    labels.some((label) => listHandler?.test(label)),
-  );
+  return listerOf(labels.join("\n"));
 }
 
 /** The framework whose function is given this object, alone or within its options. */

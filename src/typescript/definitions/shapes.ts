@@ -1,10 +1,4 @@
-import {
-  Node,
-  type ObjectLiteralExpression,
-  type SourceFile,
-  SyntaxKind,
-  type ts,
-} from "ts-morph";
+import { Node, type SourceFile, SyntaxKind, type ts } from "ts-morph";
 import type { Project } from "../../project/project.js";
 import { ownExportsOf } from "../modules/exports.js";
 import {
@@ -14,7 +8,6 @@ import {
   type Invocation,
   invocationsWhere,
   isInvocation,
-  isSpread,
   keyOf,
   lastName,
   propertyOf,
@@ -93,9 +86,9 @@ export function readShapes(
   const objects = descendantsOf(
     file,
     SyntaxKind.ObjectLiteralExpression,
-    (object) => (object as ts.ObjectLiteralExpression).properties.length > 1,
+    mayBeDefinition,
   )
-    .filter((object) => !known.has(object) && mayBeDefinition(object))
+    .filter((object) => !known.has(object))
     .flatMap((node) =>
       read(node, (scope) => fieldsOf(evaluator.evaluate(node, scope))),
     );
@@ -110,7 +103,7 @@ export function readShapes(
           }
         : reading,
     );
-  const calls = invocationsWhere(file, (_name, count) => count > 1)
+  const calls = invocationsWhere(file, mayTakeFields)
     .filter((call) => mayBePositional(project, call))
     .flatMap((call) =>
       read(call, (scope) =>
@@ -127,38 +120,37 @@ export function readShapes(
 }
 
 /** A cheap test on keys alone. */
-function mayBeDefinition(object: ObjectLiteralExpression): boolean {
-  const members = object.getProperties();
+function mayBeDefinition(object: ts.Node): boolean {
+  const { properties } = object as ts.ObjectLiteralExpression;
+  if (properties.length < 2) return false;
+  const keys = properties.map(({ name }) =>
+    name && "text" in name ? name.text : undefined,
+  );
   const has = (field: Field): boolean =>
-    members.some((member) => isKeyOf(field, keyOf(member)));
+    keys.some((key) => isKeyOf(field, key));
   const signs = [
     has("name"),
     has("description"),
     has("inputSchema") || has("handler"),
-    members.some(isSpread),
+    properties.some(({ kind }) => kind === SyntaxKind.SpreadAssignment),
   ];
   return (
     signs.filter(Boolean).length >= 2 &&
-    (signs[2] === true ||
-      signs[3] === true ||
-      members.some((member) => keyOf(member) === "annotations"))
+    (signs[2] === true || signs[3] === true || keys.includes("annotations"))
+  );
+}
+
+function mayTakeFields(name: string, { length }: readonly ts.Node[]): boolean {
+  return (
+    (length > 1 && ABOUT_TOOLS.test(name)) ||
+    (length > 2 && /^(register|define|add|create)$/.test(name))
   );
 }
 
 /** As in `defineTool("name", "What it does", schema, handler)`. */
 function mayBePositional(project: Project, call: Invocation): boolean {
   const evaluator = evaluatorOf(project);
-  const [first, ...rest] = call.getArguments();
-  const name = lastName(call.getExpression()) ?? "";
-  if (
-    !first ||
-    rest.length === 0 ||
-    !(
-      ABOUT_TOOLS.test(name) ||
-      (rest.length > 1 && /^(register|define|add|create)$/.test(name))
-    )
-  )
-    return false;
+  const [first] = call.getArguments();
   evaluator.refill();
   return (
     textIn(evaluator.evaluate(first)) !== undefined &&

@@ -200,10 +200,10 @@ export function invocationsIn(node: Node): Invocation[] {
   return invocationsWhere(node, () => true);
 }
 
-/** As `invocationsIn`, by the callee's last name and the count of arguments. The rest cost next to nothing. */
+/** As `invocationsIn`, by the callee's last name and the arguments. The rest cost next to nothing. */
 export function invocationsWhere(
   node: Node,
-  test: (name: string, count: number) => boolean,
+  test: (name: string, args: readonly ts.Node[]) => boolean,
 ): Invocation[] {
   const isWanted = (found: ts.Node): boolean => {
     const call = found as ts.CallExpression | ts.NewExpression;
@@ -215,10 +215,7 @@ export function invocationsWhere(
     )
       callee = callee.expression as ts.Node;
     const { name = callee } = callee as { name?: ts.Node };
-    return test(
-      "text" in name ? String(name.text) : "",
-      call.arguments?.length ?? 0,
-    );
+    return test("text" in name ? String(name.text) : "", call.arguments ?? []);
   };
   return [
     ...descendantsOf(node, SyntaxKind.CallExpression, isWanted),
