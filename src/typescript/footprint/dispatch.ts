@@ -1,7 +1,7 @@
 import { Node, SyntaxKind } from "ts-morph";
 import type { Span } from "../../model/contract.js";
 import { readersOf, referencesOf } from "../modules/references.js";
-import { holderOf, isFunction } from "../syntax/nodes.js";
+import { holderOf, isFunction, returnsOf, unwrap } from "../syntax/nodes.js";
 import { spanOf } from "../syntax/span.js";
 import type { Footprint } from "./footprint.js";
 import { containerOf, declaredBy, membersAround } from "./pieces.js";
@@ -46,9 +46,7 @@ function takenByPosition({ project, pieces }: Footprint): Node[] {
       (list) =>
         Node.isArrayLiteralExpression(list) && list.getElements().length === 1,
     )
-    .flatMap((list) =>
-      membersAround(list.getFirstAncestor(isFunction) ?? list).slice(0, 1),
-    )
+    .flatMap((list) => membersAround(giverOf(list) ?? list).slice(0, 1))
     .flatMap(declaredBy)
     .flatMap((declaration) => referencesOf(project).to(declaration))
     .flatMap(({ node }) => throughCall(node))
@@ -59,4 +57,10 @@ function takenByPosition({ project, pieces }: Footprint): Node[] {
           ?.getArgumentExpression()
           ?.getText() === "0",
     );
+}
+
+/** The function that returns a value. */
+function giverOf(value: Node): Node | undefined {
+  const fn = value.getFirstAncestor(isFunction);
+  return fn && returnsOf(fn).map(unwrap).includes(value) ? fn : undefined;
 }

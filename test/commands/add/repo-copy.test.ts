@@ -356,4 +356,16 @@ export function run(call) {
       "graph.ts:5 sends a model's calls straight to save_order",
     ),
   });
+
+  // The first of a function's results is no tool.
+  project.edit("src/order-agent/tools.ts", "makeTools()", "makeTools(model)");
+  project.edit(
+    "src/order-agent/tools.ts",
+    "[saveOrderTool]",
+    'model.bindTools([saveOrderTool]).batch([""])',
+  );
+  project.edit("src/order-agent/graph.ts", /export const ask.*/, "");
+  expect(
+    await addTo(project, "get_item", { like: "save_order" }),
+  ).toMatchObject({ status: 0 });
 });
