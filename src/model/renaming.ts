@@ -138,9 +138,17 @@ export function nameAmong(
     (ending === "tool" ||
       (count > 2 && !asVerb(ending) && words(product).includes(ending))) &&
     !words(name).includes(ending);
-  return CASES[caseOf(siblings) ?? "snake"](
-    isSuffix ? `${name}_${ending}` : name,
+  const whole = isSuffix ? `${name}_${ending}` : name;
+  // As in `shop_getOrder`, where only the service is set apart.
+  const [service = "", ...rest] = words(whole);
+  const mixed = siblings.filter(
+    (each) =>
+      each.startsWith(`${service}_`) &&
+      /^[a-z\d]+_[a-z\d]+[A-Z][a-zA-Z\d]*$/.test(each),
   );
+  return mixed.length * 2 > siblings.length && rest.length > 0
+    ? `${service}_${CASES.camel(rest.join("_"))}`
+    : CASES[caseOf(siblings) ?? "snake"](whole);
 }
 
 /** `Shop get order` */

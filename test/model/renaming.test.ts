@@ -32,6 +32,7 @@ it("takes no shared verb, and no business function, for a tool's own", () => {
 
 it.each([
   [["get-page", "echo"], "", "shop-get-order"],
+  [["shop_getCart", "shop_addItem", "shop_pay"], "", "shop_getOrder"],
   [["peopleTool", "filmTool"], "", "shopGetOrderTool"],
   [["get_user", "add_user", "ban_user"], "", "shop_get_order"],
   [["a_zed", "b_zed", "c_zed"], "zed-mcp", "shop_get_order_zed"],
