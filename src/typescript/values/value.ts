@@ -123,7 +123,7 @@ export function lazy(make: Lazy): Lazy {
         value = made;
       }
     }
-    return value;
+    return value ?? UNKNOWN;
   };
 }
 
