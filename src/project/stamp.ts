@@ -1,7 +1,7 @@
 import { invalid } from "../util/errors.js";
 
 /** Goes up with each release that changes what a file in `references/` does. */
-export const RUNTIME_REVISION = 2;
+export const RUNTIME_REVISION = 3;
 
 export interface Stamp {
   /** The file in `references/` that this is a copy of. */
