@@ -2,7 +2,7 @@ import { exampleIn } from "../../importers/flags/examples.js";
 import {
   PARAM_TYPES,
   parseParam,
-  parseParamName,
+  pathOf,
   readValue,
 } from "../../importers/flags/param.js";
 import { invalid } from "../../util/errors.js";
@@ -24,7 +24,7 @@ export async function askFields(
       placeholder: fields.length === 0 ? "Enter for none" : "Enter when done",
       isOptional: true,
       check(text) {
-        parseParamName(text.trim().replace(/\?$/, ""));
+        pathOf(text.trim().replace(/\?$/, ""));
         check([...fields, `${text.trim()}:string`]);
       },
     });

@@ -13,8 +13,9 @@ import { decideSafety } from "./decide-safety.js";
 import { exampleFromParams, parseExample } from "./examples.js";
 import { withGeneratedParams } from "./generated-params.js";
 import { identify, type Identity } from "./identity.js";
+import { parseFields } from "./nest.js";
 import type { ToolOptions } from "./options.js";
-import { objectOf, type Param, parseParam } from "./param.js";
+import { objectOf, type Param } from "./param.js";
 
 export const TWO_WORDS =
   "has two words. With a service in front (service_action_resource) it stays distinct beside other servers' tools.";
@@ -47,16 +48,13 @@ export function buildSpec(
 
   const params = declared.inputSchema
     ? paramsOf(declared.inputSchema)
-    : (options.params ?? []).map(parseParam);
+    : parseFields(options.params ?? [], "parameter");
   const inputSchema = {
     ...declared.inputSchema,
-    ...objectOf(
-      withGeneratedParams(params, pagination, responseFormat),
-      "parameter",
-    ),
+    ...objectOf(withGeneratedParams(params, pagination, responseFormat)),
   };
   const outputSchema = options.returns?.length
-    ? objectOf(options.returns.map(parseParam), "returned field")
+    ? objectOf(parseFields(options.returns, "returned field"))
     : declared.outputSchema;
   const resultSchema =
     pagination === "none" ? outputSchema : pageOf(pagination, outputSchema);

@@ -4,7 +4,7 @@ import { invalid } from "../../util/errors.js";
 import { isRecord, tryJson } from "../../util/json.js";
 import { quote } from "../../util/text.js";
 import { describeError } from "../../util/validate.js";
-import { type Param, readValue } from "./param.js";
+import { objectOf, type Param, readValue } from "./param.js";
 
 const AFTER_EG =
   /\be\.g\.[,:]?\s*(?:(\[.*?\]|"(?:[^"\\]|\\.)*")|['‘“`](.*?)['’”`](?!\w)|(.+?)(?=\s+or\s|[,;)]|\.?\s*$|\.\s))/isu;
@@ -24,15 +24,23 @@ export function exampleIn(schema: JsonSchema): unknown {
 
 /** One example made of the "e.g." values, when every required field has one. */
 export function exampleFromParams(params: readonly Param[]): Example[] {
-  const values = params.map((param) => ({
-    ...param,
-    value: exampleIn(param.schema),
-  }));
-  const given = values.filter(({ value }) => value !== undefined);
-  const lacksOne = values.some((p) => p.isRequired && p.value === undefined);
-  if (given.length === 0 || lacksOne) return [];
-  const input = Object.fromEntries(given.map((p) => [p.name, p.value]));
-  return [{ description: "A typical call", input }];
+  const input = exampleOfFields(objectOf(params));
+  return input ? [{ description: "A typical call", input }] : [];
+}
+
+function exampleOfFields({
+  properties = {},
+  required = [],
+}: JsonSchema): Example["input"] | undefined {
+  const given = Object.entries(properties).flatMap(([key, field]) => {
+    const inner = exampleOfFields(field.items ?? field);
+    const value = exampleIn(field) ?? (inner && field.items ? [inner] : inner);
+    return value === undefined ? [] : [[key, value] as const];
+  });
+  const input = Object.fromEntries(given);
+  return given.length > 0 && required.every((key) => key in input)
+    ? input
+    : undefined;
 }
 
 /** Reads an example input, or a whole `{ description, input, output }`. */

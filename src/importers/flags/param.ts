@@ -4,6 +4,7 @@ import { tryJson } from "../../util/json.js";
 import { oneOf, quote } from "../../util/text.js";
 
 export interface Param {
+  /** Until it is nested, a field's name is its path, as `attachments[].url`. */
   name: string;
   isRequired: boolean;
   schema: JsonSchema;
@@ -19,10 +20,13 @@ export const PARAM_TYPES: Record<string, JsonSchema> = {
   email: { type: "string", format: "email" },
   url: { type: "string", format: "uri" },
   uuid: { type: "string", format: "uuid" },
+  object: { type: "object" },
 };
 
 const SYNTAX = `Write name[?]:type[=default][:description], such as "symbol:string:Ticker symbol".`;
 const SHAPE = /^([^:?]*)(\?)?:\s*(enum\([^)]*\)|[^:=[]*)(\[\])?\s*(.*)$/su;
+// No provider takes a deeper schema.
+const MAX_DEPTH = 10;
 
 /** Reads `name[?]:type[=default][:description]`. */
 export function parseParam(text: string): Param {
@@ -32,10 +36,13 @@ export function parseParam(text: string): Param {
     throw invalid(
       "invalid_param",
       `Cannot read the parameter ${quote(text)}.`,
-      SYNTAX,
+      /^[^:]*\?(\[\])?\./.test(text)
+        ? `A parent is made optional on its own: --param "user?:object" --param "user.email:email".`
+        : SYNTAX,
     );
   }
-  const name = parseParamName(rawName.trim());
+  const name = rawName.trim();
+  pathOf(name);
   const item = parseType(type.trim(), name);
   const schema: JsonSchema = list ? { type: "array", items: item } : item;
 
@@ -49,12 +56,42 @@ export function parseParam(text: string): Param {
   return { name, isRequired: !optional && !("default" in schema), schema };
 }
 
-export function parseParamName(name: string): string {
+/** The parents in a name such as `attachments[].url`, outermost first, and its last key. */
+export function pathOf(name: string): {
+  parents: { key: string; isList: boolean }[];
+  key: string;
+} {
+  const steps = name.split(".");
+  const last = steps.pop() ?? "";
+  if (steps.length >= MAX_DEPTH) {
+    throw invalid(
+      "invalid_param",
+      `${quote(name)} is more than ${MAX_DEPTH} levels deep.`,
+      "Flatten it: providers refuse so deep a schema.",
+    );
+  }
+  if (/\w\[\]$/.test(last)) {
+    throw invalid(
+      "invalid_param",
+      `${quote(name)} ends in [], with no field after it.`,
+      `For a list of values, put [] after the type: "${name.slice(0, -2)}:string[]".`,
+    );
+  }
+  return {
+    parents: steps.map((step) => ({
+      key: checkKey(step.replace(/\[\]$/, ""), name),
+      isList: step.endsWith("[]"),
+    })),
+    key: checkKey(last, name),
+  };
+}
+
+function checkKey(name: string, path: string): string {
   if (!/^[A-Za-z_]\w{0,63}$/.test(name)) {
     throw invalid(
       "invalid_param",
-      `${quote(name)} is not a parameter name that every provider takes.`,
-      `Use up to 64 ASCII letters, digits and "_", with no digit first.`,
+      `${quote(name)}${name === path ? "" : `, in ${quote(path)},`} is not a parameter name that every provider takes.`,
+      `Use up to 64 ASCII letters, digits and "_", with no digit first. Nest with a.b, or a[].b for a list.`,
     );
   }
   if (name in Object.prototype) {
@@ -93,7 +130,7 @@ function defaultPart(text: string): string {
   const ends = [...text.matchAll(/:|$/g)].map(({ index }) =>
     text.slice(0, index),
   );
-  const json = /^["[]/.test(text)
+  const json = /^["[{]/.test(text)
     ? ends.find((part) => tryJson(part) !== undefined)
     : undefined;
   return json ?? ends[0] ?? text;
@@ -116,17 +153,8 @@ export function readValue(text: string, schema: JsonSchema): unknown {
   return value === undefined || misfit(value, schema) ? undefined : value;
 }
 
-/** Joins parameters into an object schema. `what` names them in an error. */
-export function objectOf(params: readonly Param[], what: string): JsonSchema {
-  const names = params.map(({ name }) => name);
-  const repeated = names.find((name, index) => names.indexOf(name) < index);
-  if (repeated !== undefined) {
-    throw invalid(
-      "duplicate_param",
-      `The ${what} "${repeated}" is given twice.`,
-      "Remove or rename one.",
-    );
-  }
+/** Joins parameters into an object schema. */
+export function objectOf(params: readonly Param[]): JsonSchema {
   return {
     type: "object",
     properties: Object.fromEntries(params.map((p) => [p.name, p.schema])),
