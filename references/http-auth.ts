@@ -5,7 +5,11 @@ import type { Env } from "./types.js";
 export type Credential =
   | { scheme: "bearer"; env: string }
   | { scheme: "basic"; env: string; passwordEnv: string }
-  | { scheme: "header" | "query" | "cookie"; name: string; env: string };
+  | {
+      scheme: "header" | "query" | "cookie" | "body";
+      name: string;
+      env: string;
+    };
 
 /** The first whose variables are there is used. A list is used whole; an empty one always fits. */
 export type Auth = readonly (Credential | readonly Credential[])[];
@@ -14,6 +18,7 @@ export interface Credentials {
   header: Record<string, string>;
   query: Record<string, string>;
   cookie: Record<string, string>;
+  body: Record<string, string>;
   /** The variables that were used. */
   names: string[];
   /** Takes the secrets out of what a server sent back. */
@@ -31,10 +36,11 @@ export function credentialsFor(auth: Auth | undefined, env: Env): Credentials {
     throw refusal("missing_env", message);
   }
 
-  const places: Pick<Credentials, "header" | "query" | "cookie"> = {
+  const places: Pick<Credentials, "header" | "query" | "cookie" | "body"> = {
     header: {},
     query: {},
     cookie: {},
+    body: {},
   };
   const secrets: string[] = [];
   for (const credential of chosen) {

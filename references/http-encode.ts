@@ -1,13 +1,22 @@
 import { preview } from "./cap.js";
 import { ToolError } from "./errors.js";
-import { isObject } from "./repair.js";
+import { type Fields, isFields, mapValues, toJson } from "./http-json.js";
 
-/** Values by the names that they have on the wire. */
-export type Fields = Readonly<Record<string, unknown>>;
+export type { Fields };
 
-/** OpenAPI's ways to write a list or an object; `json` writes any value as JSON. */
+/**
+ * OpenAPI's ways to write a list or an object. Besides, `json` writes any value
+ * as JSON, `content` only an object, and `segments` keeps a path's slashes.
+ */
 export interface Style {
-  style?: keyof typeof DELIMITERS | "label" | "matrix" | "deepObject" | "json";
+  style?:
+    | keyof typeof DELIMITERS
+    | "label"
+    | "matrix"
+    | "deepObject"
+    | "json"
+    | "content"
+    | "segments";
   explode?: boolean;
 }
 
@@ -33,32 +42,45 @@ export function styled(value: unknown, how: Style): unknown {
   return new Styled(value, how);
 }
 
+/** Styles the fields of a form that is given whole. */
+export function styledForm(
+  form: Fields | undefined,
+  styles: Readonly<Record<string, Style>>,
+): Fields | undefined {
+  const own = new Map(Object.entries(styles));
+  return (
+    form &&
+    mapValues(form, (value, name) =>
+      styled(value, own.get(name) ?? { style: "content" }),
+    )
+  );
+}
+
 type Given = Style & { name: string; value: unknown };
 
 function given(fields: Fields = {}): Given[] {
-  return Object.entries(fields).flatMap(([name, field]) => {
+  return Object.entries(fields).flatMap(([name, field]): Given | [] => {
     const { value, how } =
       field instanceof Styled ? field : new Styled(field, {});
     if (value === undefined || value === null) {
       return [];
     }
-    return {
-      ...how,
-      name,
-      value: how.style === "json" ? JSON.stringify(value) : value,
-    };
+    if (how.style === "json" || (how.style === "content" && isFields(value))) {
+      return { name, value: toJson(value), style: "json", explode: true };
+    }
+    return how.style === "content" ? { name, value } : { ...how, name, value };
   });
 }
 
 function text(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
+  return typeof value === "string" ? value : toJson(value);
 }
 
 const escaped = (value: unknown): string => encodeURIComponent(text(value));
 
 /** A list's items, an object's keys and values, or the value alone. */
 function parts(value: unknown, pairsKeys: boolean, write = escaped): string[] {
-  if (!isObject(value)) {
+  if (!isFields(value)) {
     return [value].flat().map((item) => write(item));
   }
   return Object.entries(value).flatMap(([key, item]) =>
@@ -67,7 +89,7 @@ function parts(value: unknown, pairsKeys: boolean, write = escaped): string[] {
 }
 
 function deepPairs(name: string, value: unknown): string[] {
-  if (typeof value !== "object" || value === null) {
+  if (!isFields(value) && !Array.isArray(value)) {
     return [`${escaped(name)}=${escaped(value ?? "")}`];
   }
   return Object.entries(value).flatMap(([key, item]) =>
@@ -83,13 +105,66 @@ export function encodePairs(fields: Fields | undefined): string[] {
     }
     const isExploded = explode ?? style === "form";
     const all = parts(value, isExploded);
-    if (isExploded && isObject(value)) {
+    if (isExploded && isFields(value)) {
       return all;
     }
     const delimiter = DELIMITERS[style as keyof typeof DELIMITERS];
     const values = isExploded || all.length === 0 ? all : [all.join(delimiter)];
     return values.map((each) => `${escaped(name)}=${each}`);
   });
+}
+
+export interface Payload {
+  json?: unknown;
+  form?: Fields | undefined;
+  multipart?: Fields | undefined;
+}
+
+/** A request's body and its type. `secrets` are fields that the environment fills. */
+export function encodeBody(
+  { json, form, multipart }: Payload,
+  secrets: Fields,
+): { body: string | null; type: string } {
+  if (multipart) {
+    return encodeParts({ ...multipart, ...secrets });
+  }
+  if (form) {
+    const body = encodePairs({ ...form, ...secrets }).join("&");
+    return { body, type: "application/x-www-form-urlencoded" };
+  }
+  const whole = isFields(json) ? { ...json, ...secrets } : json;
+  return {
+    body: whole === undefined ? null : toJson(whole),
+    type: "application/json",
+  };
+}
+
+// `FormData` gives a part a type only by making it a file.
+function encodeParts(fields: Fields): { body: string; type: string } {
+  const all = given(fields).flatMap((field) => {
+    const { name, value, style, explode = true } = field;
+    const items = [value].flat();
+    const isJson = style === "json" || (!style && items.some(isFields));
+    const pairs =
+      (style && !isJson) || !explode
+        ? encodePairs({ [name]: styled(value, field) }).map((pair) =>
+            pair.split("=").map(decodeURIComponent),
+          )
+        : items.map((item) => [name, text(item)]);
+    const type = isJson ? "Content-Type: application/json\r\n" : "";
+    return pairs.map(
+      ([key = "", content = ""]) =>
+        `Content-Disposition: form-data; name="${key.replace(/["\r\n]/g, encodeURIComponent)}"\r\n${type}\r\n${content}\r\n`,
+    );
+  });
+  let boundary = "agent-tool-boundary";
+  while (all.some((part) => part.includes(boundary))) {
+    boundary += Math.random().toString(36).slice(2, 8);
+  }
+  return {
+    body: `${all.map((part) => `--${boundary}\r\n${part}`).join("")}--${boundary}--\r\n`,
+    type: `multipart/form-data; boundary=${boundary}`,
+  };
 }
 
 export function encodeHeaders(fields: Fields | undefined): Headers {
@@ -112,7 +187,7 @@ export function encodeHeaders(fields: Fields | undefined): Headers {
   return headers;
 }
 
-/** Fills a path's `{placeholders}`. No value can add, drop or climb a segment. */
+/** Fills a path's `{placeholders}`. No value can drop or climb a segment, and only `segments` adds any. */
 export function encodePath(path: string, fields: Fields | undefined): string {
   const values = given(fields);
   const fill = (_placeholder: string, name: string): string => {
@@ -125,16 +200,19 @@ export function encodePath(path: string, fields: Fields | undefined): string {
     if (style === "label") {
       return `.${all.join(explode ? "." : ",")}`;
     }
+    if (style === "segments") {
+      return all.join("/").replace(/%2F/g, "/");
+    }
     if (style !== "matrix") {
       return all.join(",");
     }
-    const prefix = explode && isObject(value) ? ";" : `;${name}=`;
+    const prefix = explode && isFields(value) ? ";" : `;${name}=`;
     return prefix + all.join(explode ? prefix : ",");
   };
   return path.replace(/[^/]*\{[^/]*/g, (template) => {
     const segment = template.replace(/\{([^}]*)\}/g, fill);
     // Some servers decode a slash before they resolve the dots.
-    const pieces = segment.split(/%(?:25)*(?:2f|5c)/i);
+    const pieces = segment.split(/\/|%(?:25)*(?:2f|5c)/i);
     const climbs = pieces.some((piece) =>
       /^(\.|%(25)+2e){1,2}(%3b.*)?$/i.test(piece),
     );

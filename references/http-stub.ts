@@ -28,7 +28,7 @@ export async function withStubbedFetch(
       query: toRecord(url.searchParams),
       headers,
       json: isJson ? JSON.parse(body) : undefined,
-      form: toRecord(new URLSearchParams(isJson ? "" : body)),
+      form: isJson ? {} : formOf(body, headers["content-type"]),
     });
     return Promise.resolve(new Response(JSON.stringify(reply)));
   };
@@ -39,6 +39,21 @@ export async function withStubbedFetch(
   } finally {
     globalThis.fetch = real;
   }
+}
+
+function formOf(body: string, type = ""): Record<string, string> {
+  const [, boundary] = type.split("boundary=");
+  if (!boundary) {
+    return toRecord(new URLSearchParams(body));
+  }
+  const parts = body.split(`--${boundary}`).slice(1, -1);
+  return Object.fromEntries(
+    parts.map((part) => {
+      const [, name = "", text = ""] =
+        /name="(.*)"[\s\S]*?\r\n\r\n([\s\S]*)\r\n$/.exec(part) ?? [];
+      return [name, text];
+    }),
+  );
 }
 
 function toRecord(pairs: {

@@ -2,17 +2,20 @@ import { race } from "./deadline.js";
 import { MAY_HAVE_RUN, refusal, type ToolError } from "./errors.js";
 import { type Auth, type Credentials, credentialsFor } from "./http-auth.js";
 import {
+  encodeBody,
   encodeHeaders,
   encodePairs,
   encodePath,
   type Fields,
+  type Payload,
 } from "./http-encode.js";
 import { failureOf, readBody, retryAfter } from "./http-reply.js";
 import type { Env } from "./types.js";
 
-export { styled } from "./http-encode.js";
+export { styled, styledForm } from "./http-encode.js";
+export { exact } from "./http-json.js";
 
-export interface HttpRequest {
+export interface HttpRequest extends Payload {
   method: string;
   baseUrl: string;
   /** With `{placeholders}` for `params`. */
@@ -21,8 +24,6 @@ export interface HttpRequest {
   query?: Fields;
   headers?: Fields;
   cookies?: Fields;
-  json?: unknown;
-  form?: Fields | undefined;
   auth?: Auth;
   /** Only for a request that changes nothing. */
   retries?: number;
@@ -89,7 +90,7 @@ export async function send(asked: HttpRequest): Promise<Reply> {
 }
 
 function prepare(asked: HttpRequest, credentials: Credentials): Outgoing {
-  const { method, json, form } = asked;
+  const { method } = asked;
   if (!/^https?:\/\/[^/@]+(\/|$)/i.test(asked.baseUrl)) {
     const message =
       "The base URL must start with http:// or https:// and hold no password. Nothing was sent. Tell the user.";
@@ -110,10 +111,7 @@ function prepare(asked: HttpRequest, credentials: Credentials): Outgoing {
     .filter(Boolean)
     .join("&");
 
-  const body = form
-    ? encodePairs(form).join("&")
-    : (JSON.stringify(json) ?? null);
-  const type = form ? "application/x-www-form-urlencoded" : "application/json";
+  const { body, type } = encodeBody(asked, credentials.body);
   const cookies = [
     ...encodePairs(asked.cookies),
     ...Object.entries(credentials.cookie).map((pair) => pair.join("=")),

@@ -8,12 +8,27 @@ export interface WireField {
   name: string;
   place: WireLocation;
   /** Set when it is not the usual one for its place; see `references/http-encode.ts`. */
-  style?: { style?: string; explode?: boolean };
+  style?: WireStyle;
+  /** The paths in it to integers that may be given as text, if it is sent as JSON. */
+  integers?: string[];
+}
+
+export interface WireStyle {
+  style?: string;
+  explode?: boolean;
+}
+
+/** `key` is set when one input is the whole body; `styles` and `integers` are then its own. */
+export interface WireBody extends Pick<WireField, "integers"> {
+  encoding: "json" | "form" | "multipart";
+  contentType: string;
+  key?: string;
+  styles?: Record<string, WireStyle>;
 }
 
 /** As in `references/http-auth.ts`. */
 export interface Credential {
-  scheme: "bearer" | "basic" | "header" | "query" | "cookie";
+  scheme: "bearer" | "basic" | "header" | "query" | "cookie" | "body";
   name?: string;
   env: string;
   passwordEnv?: string;
@@ -40,8 +55,7 @@ export interface HttpCall {
   fields: WireField[];
   /** Query values that are written into the operation's path. */
   fixedQuery: Record<string, string>;
-  /** `key` is set when one input is the whole body. */
-  body?: { encoding: "json" | "form"; contentType: string; key?: string };
+  body?: WireBody;
   accept?: string;
   /** Alternatives, each used whole. */
   auth: Credential[][];

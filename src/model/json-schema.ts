@@ -37,6 +37,8 @@ export interface JsonSchema {
   checks?: Check[];
   /** The key whose value tells the branches of `anyOf` apart. */
   tag?: string;
+  /** Set on the text that stands for an integer too long for JavaScript. */
+  isDigits?: boolean;
   /** What it was called where it was defined, if it came by `$ref`. */
   name?: string;
   /** Lines to write above a property, each starting with `//`. */

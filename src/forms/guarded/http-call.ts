@@ -1,5 +1,6 @@
 import type {
   HttpCall,
+  WireBody,
   WireField,
   WireLocation,
 } from "../../model/http-call.js";
@@ -15,7 +16,7 @@ export interface HttpView {
 }
 
 const READ_RETRIES = 2;
-const USUAL_TYPES = /^application\/(json|x-www-form-urlencoded)$/;
+const USUAL_TYPES = /^(application\/(json|x-www-form-urlencoded)$|multipart\/)/;
 
 /** The body of an imported tool's `call`. */
 export function httpView(http: HttpCall, isReadOnly: boolean): HttpView {
@@ -49,7 +50,7 @@ export function httpView(http: HttpCall, isReadOnly: boolean): HttpView {
     ["cookies", at("cookie")],
     [
       body?.encoding ?? "json",
-      body && (body.key ? member("input", body.key) : (at("body") ?? "{}")),
+      body && (body.key ? wholeCode(body.key, body) : (at("body") ?? "{}")),
     ],
     [
       "auth",
@@ -64,8 +65,10 @@ export function httpView(http: HttpCall, isReadOnly: boolean): HttpView {
 
   const { by, ...pages } = paging ?? {};
   const imports = [
+    (body?.integers ?? http.fields.some(({ integers }) => integers)) && "exact",
     !by && "request",
     http.fields.some(({ style }) => style) && "styled",
+    body?.styles && "styledForm",
   ];
   return {
     imports: imports.filter(Boolean).join(", "),
@@ -88,7 +91,18 @@ function objectCode(members: Member[]): string | undefined {
   return written.length > 0 ? `{ ${written.join(", ")} }` : undefined;
 }
 
-function valueCode({ key, style }: WireField): string {
-  const value = member("input", key);
+function valueCode({
+  key,
+  style,
+  integers,
+}: Omit<WireField, "name" | "place">): string {
+  const input = member("input", key);
+  const paths = integers?.join() ? `, ${literal(integers)}` : "";
+  const value = integers ? `exact(${input}${paths})` : input;
   return style ? `styled(${value}, ${literal(style)})` : value;
+}
+
+function wholeCode(key: string, { integers, styles }: WireBody): string {
+  const value = valueCode({ key, integers });
+  return styles ? `styledForm(${value}, ${literal(styles)})` : value;
 }

@@ -47,10 +47,11 @@ export function requestCase(
     : Object.fromEntries(
         at("body").map(({ name, key }) => [name, sample[key]]),
       );
+  const filled = record(secrets("body"));
   const form = body?.key
     ? Object.entries(whole ?? {}).map(([name, value]): Pair => [
         name,
-        textOf(value, {}),
+        textOf(value, { style: body.styles?.[name] }),
       ])
     : texts("body");
   const expected = {
@@ -69,8 +70,16 @@ export function requestCase(
         ...secrets("bearer", "basic", "header"),
       ].map(([name, value]) => [name.toLowerCase(), value?.trim()]),
     ),
-    json: body?.encoding === "json" ? json : undefined,
-    form: body?.encoding === "form" ? record(form) : undefined,
+    json:
+      body?.encoding === "json"
+        ? filled
+          ? { ...(json as object), ...filled }
+          : json
+        : undefined,
+    form:
+      body && body.encoding !== "json"
+        ? record([...form, ...secrets("body")])
+        : undefined,
   };
 
   const env = Object.fromEntries([
@@ -135,9 +144,10 @@ function urlOf(
     if (text === undefined) return undefined;
     const prefix =
       { label: ".", matrix: `;${field.name}=` }[field.style?.style ?? ""] ?? "";
+    const parts = field.style?.style === "segments" ? text.split("/") : [text];
     filled = filled.replaceAll(
       `{${field.name}}`,
-      () => prefix + encodeURIComponent(text),
+      () => prefix + parts.map(encodeURIComponent).join("/"),
     );
   }
   return new URL(BASE_URL + filled).href;
