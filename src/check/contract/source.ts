@@ -1,14 +1,8 @@
 import type { FoundTool, GuardedTool } from "../../model/contract.js";
+import { CANONICAL_ORDER } from "../../model/field-order.js";
 import { joinPath, subschemasOf } from "../../model/schema-nodes.js";
 import { quote } from "../../util/text.js";
 import type { ToolRule } from "../tool-rule.js";
-
-const CANONICAL_ORDER = `
-  name description inputSchema outputSchema paging format title prompt examples
-  env isReadOnly isDestructive isConcurrencySafe maxResultChars annotations
-  timeoutMs validateInput checkPermissions call`
-  .trim()
-  .split(/\s+/);
 
 export const fieldOrder: ToolRule<GuardedTool> = {
   id: "field-order",

@@ -221,7 +221,7 @@ function fillField(
 }
 
 /** The value of a boolean that follows a safety flag, as the siblings or its name show. */
-function trackedFlag(
+export function trackedFlag(
   { spec }: Cloning,
   key: string,
   others: Example[],

@@ -111,7 +111,7 @@ export function newSchema(cloning: Cloning, schema: JsonSchema): string {
   return printSchema(schema, notationOf(cloning, undefined));
 }
 
-function notationOf(cloning: Cloning, own: Node | undefined): Notation {
+export function notationOf(cloning: Cloning, own: Node | undefined): Notation {
   const { sibling, peers, printer, framework, report } = cloning;
   const models = [
     ...(own ? [{ tool: sibling, node: own }] : []),

@@ -178,7 +178,7 @@ function kindOf(model: Node): EntryKind {
   return Node.isStatement(model) ? "statement" : "typeMember";
 }
 
-async function asJson(
+export async function asJson(
   code: string,
   isElement: boolean,
   model: Node,
