@@ -1,7 +1,9 @@
+import type { RenameOptions } from "./commands/rename.js";
 import { toWriteResult, type WriteResult } from "./commands/result.js";
 import type { AddOptions } from "./importers/flags/options.js";
 import type { DiffFinding, DiffOptions, DiffResult } from "./model/change.js";
 import type { CheckOptions, Finding, FindingsResult } from "./model/finding.js";
+import type { InventoryEntry } from "./model/inventory-entry.js";
 import type { RepoToolEntry, Skipped, ToolEntry } from "./model/summary.js";
 import { type FailureResult, UserError } from "./util/errors.js";
 
@@ -14,6 +16,7 @@ export type {
   DiffResult,
   FailureResult,
   Finding,
+  RenameOptions,
   RepoToolEntry,
   ToolEntry,
 };
@@ -47,6 +50,28 @@ export function addTool(
     const outcome = await add(options);
     const { tools, skipped } = outcome;
     return { ...toWriteResult(outcome), tools, ...(skipped && { skipped }) };
+  });
+}
+
+export interface RenameResult extends WriteResult {
+  /** The renamed tool, as `list --json` gives it. */
+  tools: InventoryEntry[];
+}
+
+/**
+ * Renames a tool, as `create-agent-tool rename --json` does.
+ *
+ * @example
+ * const result = await renameTool({ name: "stock_get_price", newName: "stock_get_quote" });
+ * if (result.ok) console.log(result.warnings);
+ */
+export function renameTool(
+  options: RenameOptions,
+): Promise<RenameResult | FailureResult> {
+  return orFailure(async () => {
+    const { rename } = await import("./commands/rename.js");
+    const outcome = await rename(options);
+    return { ...toWriteResult(outcome), tools: outcome.tools };
   });
 }
 

@@ -8,6 +8,7 @@ import { importCommand } from "./import.js";
 import { initCommand } from "./init.js";
 import { listCommand } from "./list.js";
 import { removeCommand } from "./remove.js";
+import { renameCommand } from "./rename.js";
 import { runCommand } from "./run.js";
 import { serveCommand } from "./serve.js";
 import { syncCommand } from "./sync.js";
@@ -32,6 +33,7 @@ export function createProgram(): Command {
     diffCommand(),
     syncCommand(),
     listCommand(),
+    renameCommand(),
     removeCommand(),
     importCommand(),
     runCommand(),

@@ -15,6 +15,11 @@ export function folded(text: string): string {
   return text.toLowerCase().replace(/[^a-z\d]/g, "");
 }
 
+/** Whether code puts this word around a tool's name, as it does `handle` and `schema`. */
+export function isAffix(word: string): boolean {
+  return PREFIX.test(word) || SUFFIX.test(word);
+}
+
 /** Whether an identifier or a file's stem is named after a tool: it has at least half of its words, and not only a verb. */
 export function isNamedAfter(text: string, name: string): boolean {
   const own = words(name).filter((word) => word !== "tool");
@@ -33,9 +38,7 @@ export function isNamedOnlyAfter(text: string, name: string): boolean {
     isNamedAfter(text, name) &&
     words(text).filter((word) => own.includes(word)).length >=
       Math.max(own.length - 1, Math.min(2, own.length)) &&
-    words(text).every(
-      (word) => own.includes(word) || PREFIX.test(word) || SUFFIX.test(word),
-    )
+    words(text).every((word) => own.includes(word) || isAffix(word))
   );
 }
 
@@ -104,10 +107,10 @@ function coreOf(
     );
     return { start, end, replacement };
   }
-  const isAffix = (word: string, kind: RegExp): boolean =>
+  const isAround = (word: string, kind: RegExp): boolean =>
     kind.test(word) && (word === "tool" || !from.includes(word));
-  const start = own.findIndex((word) => !isAffix(word, PREFIX));
-  const end = own.findLastIndex((word) => !isAffix(word, SUFFIX)) + 1;
+  const start = own.findIndex((word) => !isAround(word, PREFIX));
+  const end = own.findLastIndex((word) => !isAround(word, SUFFIX)) + 1;
   const replacement = to.filter((word) => !own.slice(end).includes(word));
   return { start, end, replacement };
 }

@@ -1,9 +1,11 @@
 import {
   applyEdits,
+  findNodeAtLocation,
   type JSONPath,
   modify,
   parse,
   type ParseError,
+  parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
 import { invalid, orNothing } from "./errors.js";
@@ -51,6 +53,26 @@ export function setJson(text: string, path: JSONPath, value: unknown): string {
   return (
     bom + applyEdits(body, modify(body, path, value, { formattingOptions }))
   );
+}
+
+/** Gives a key another name in its place, if it is there. */
+export function renameJsonKey(
+  text: string,
+  path: JSONPath,
+  name: string,
+): string {
+  const tree = parseTree(text.replace(/^\uFEFF/, " "));
+  const [key] =
+    (tree && findNodeAtLocation(tree, path))?.parent?.children ?? [];
+  return key
+    ? applyEdits(text, [
+        {
+          offset: key.offset,
+          length: key.length,
+          content: JSON.stringify(name),
+        },
+      ])
+    : text;
 }
 
 export function tryJson(text: string): unknown {

@@ -20,6 +20,7 @@ const FLAGS = {
   diff: "fail-on accept format",
   sync: "dry-run force yes",
   list: "",
+  rename: "dry-run yes",
   remove: "dry-run force yes",
   run: "input use-example approve",
   serve: "read-only trust-host",
@@ -54,7 +55,7 @@ it("exports these, and nothing else", async () => {
     'console.log(Object.keys(await import("create-agent-tool")).join(" "))';
   expect(
     (await node(["--input-type=module", "-e", script], { cwd: REPO })).stdout,
-  ).toBe("addTool check diff inferSafety\n");
+  ).toBe("addTool check diff inferSafety renameTool\n");
 });
 
 describe.each(readdirSync(join(REPO, "test/contract/frozen")))(

@@ -45,12 +45,28 @@ export function fingerprintOf(code: string): string {
 
 /** Whether a file's comments are neither those we wrote, nor those of `fresh`. */
 export function hasOwnComments(text: string, fresh: string): boolean {
-  const print = commentPrintOf(
-    text.replace(STAMP, "").replace(ADVICE.tool, "").replace(ADVICE.test, ""),
-  );
+  const print = commentPrintOf(unstamped(text));
   return (
     print !== readImportStamp(text)?.commentPrint &&
     print !== commentPrintOf(fresh)
+  );
+}
+
+function unstamped(text: string): string {
+  return text
+    .replace(STAMP, "")
+    .replace(ADVICE.tool, "")
+    .replace(ADVICE.test, "");
+}
+
+/** Brings the stamp in step with an edit of ours. What had been edited by hand still reads as edited. */
+export function restamped(before: string, after: string, tool: string): string {
+  const commentPrint = (text: string): string =>
+    commentPrintOf(unstamped(text));
+  return after.replace(STAMP, (line) =>
+    [fingerprintOf, commentPrint]
+      .reduce((text, print) => text.replace(print(before), print(after)), line)
+      .replace(/(?<=: )\S+/, tool),
   );
 }
 

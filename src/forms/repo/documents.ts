@@ -116,7 +116,10 @@ export function withRow(
 }
 
 /** Pads the cells of the table that starts at a line to their columns, as a formatter would. */
-export function realigned(text: string, { blockStart }: Row): string {
+export function realigned(
+  text: string,
+  { blockStart }: Pick<Row, "blockStart">,
+): string {
   const lines = text.split(/\r?\n/).slice(blockStart);
   const end = lines.findIndex((line) => !line.startsWith("|"));
   const rows = (end < 0 ? lines : lines.slice(0, end)).map((line) =>
