@@ -1,17 +1,30 @@
 import { toJson } from "./cap.js";
 import { failure, MAY_HAVE_RUN, refusal } from "./errors.js";
 import { resolve } from "./surroundings.js";
-import type { AnyTool, Env, Lazy, RunOptions, Tool } from "./types.js";
+import type {
+  AnyTool,
+  Env,
+  Lazy,
+  Middleware,
+  OptionsFor,
+  RunOptions,
+  Tool,
+} from "./types.js";
 
 type Key = string | number | object;
 type PerCall = Omit<RunOptions, "context" | "env">;
 
 /** What every adapter takes. `Request` is the framework's own per-call object. */
-export interface AdapterOptions<Context = unknown, Request = unknown> {
+export interface AdapterOptions<
+  Context = unknown,
+  Request = unknown,
+  Needs = unknown,
+> {
+  use?: RunOptions<Context, Needs>["use"];
   approve?: RunOptions["approve"];
   approval?: RunOptions["approval"];
   maxWaitMs?: RunOptions["maxWaitMs"];
-  context?: Lazy<Context, [Request]> | undefined;
+  context?: Lazy<Context & NoInfer<Needs>, [Request]> | undefined;
   env?: Lazy<Env, [Request]> | undefined;
   /** Calls with the same value (objects by identity) share a call queue. */
   conversation?: Key | ((request: Request) => unknown) | undefined;
@@ -19,21 +32,25 @@ export interface AdapterOptions<Context = unknown, Request = unknown> {
   onError?: ((error: unknown, tool: AnyTool) => void) | undefined;
 }
 
+/** The options, required where the tool or its middleware needs a context. */
+export type AdapterArguments<Context, Request, Needs> = OptionsFor<
+  Context & Needs,
+  AdapterOptions<NoInfer<Context>, Request, Needs>
+>;
+
 /** What a framework knows about one call. The app's own options overrule it. */
 export interface FrameworkCall<Request> extends PerCall {
   request: Request;
-  /** Recognises errors that the framework throws to pause a run. */
-  isInterrupt?: (error: unknown) => boolean;
 }
 
 /** Runs a tool for a framework. Only aborts and interrupts are thrown. */
-export async function invoke<Context, Request>(
+export async function invoke<Context, Request, Needs>(
   tool: Tool<Context>,
   rawArguments: unknown,
-  options: AdapterOptions<Context, Request> | undefined,
-  { request, isInterrupt, ...call }: FrameworkCall<Request>,
+  options: AdapterOptions<Context, Request, Needs> | undefined,
+  { request, ...call }: FrameworkCall<Request>,
 ): ReturnType<Tool["run"]> {
-  const { context, env, conversation, approve, approval } = options ?? {};
+  const { context, env, conversation, approve, approval, use } = options ?? {};
   const report = (error: unknown): void => {
     const log = (): void => console.error(`${tool.name} failed:`, error);
     detach(() => (options?.onError ?? log)(error, tool), log);
@@ -41,6 +58,7 @@ export async function invoke<Context, Request>(
   try {
     const result = await (tool as Tool).run(rawArguments, {
       ...call,
+      use: use && [...(call.use ?? []), ...(use as Middleware[])],
       approve: approve ?? (approval === "host" ? undefined : call.approve),
       approval: call.approval ?? approval,
       onProgress: (update) => detach(() => call.onProgress?.(update), report),
@@ -56,7 +74,7 @@ export async function invoke<Context, Request>(
     report(cause);
     return shown;
   } catch (error) {
-    if (call.signal?.aborted || isInterrupt?.(error)) {
+    if (call.signal?.aborted || call.isInterrupt?.(error)) {
       throw error;
     }
     report(error);

@@ -1,16 +1,16 @@
 import { type Tool as AiSdkTool, jsonSchema } from "ai";
-import { type AdapterOptions, describeTool, invoke } from "./adapter.js";
+import { type AdapterArguments, describeTool, invoke } from "./adapter.js";
 import type { ImagePart } from "./content.js";
 import { shouldPause } from "./pause.js";
-import type { JsonObject, OptionsFor, Tool } from "./types.js";
+import type { JsonObject, Tool } from "./types.js";
 
 type Request = Parameters<NonNullable<AiSdkTool["execute"]>>[1];
 type Output = string | { text: string; images: ImagePart[] };
 
 /** An entry for `tools`. A destructive call pauses the run for approval. */
-export function toAiSdk<Context>(
+export function toAiSdk<Context, Needs = unknown>(
   tool: Tool<Context>,
-  ...[options]: OptionsFor<Context, AdapterOptions<NoInfer<Context>, Request>>
+  ...[options]: AdapterArguments<Context, Request, Needs>
 ): AiSdkTool<unknown, Output> {
   const callOf = (request: Request) => ({
     request,

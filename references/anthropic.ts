@@ -1,7 +1,7 @@
 import type { BetaRunnableTool } from "@anthropic-ai/sdk/lib/tools/BetaRunnableTool";
-import { type AdapterOptions, describeTool, invoke } from "./adapter.js";
+import { type AdapterArguments, describeTool, invoke } from "./adapter.js";
 import { capText } from "./cap.js";
-import type { JsonObject, OptionsFor, Tool } from "./types.js";
+import type { JsonObject, Tool } from "./types.js";
 
 /** What the tool runner tells a tool. Early versions tell it less. */
 interface Request {
@@ -19,9 +19,9 @@ const ERROR_PREFIX = "Error: ";
  * An entry for the `tools` of `beta.messages.toolRunner`. The runner has no
  * approval step, so a destructive tool needs the `approve` option.
  */
-export function toAnthropic<Context>(
+export function toAnthropic<Context, Needs = unknown>(
   tool: Tool<Context>,
-  ...[options]: OptionsFor<Context, AdapterOptions<NoInfer<Context>, Request>>
+  ...[options]: AdapterArguments<Context, Request, Needs>
 ): BetaRunnableTool<unknown> {
   return {
     type: "custom",

@@ -1,8 +1,8 @@
 import type { tool as makeTool } from "@anthropic-ai/claude-agent-sdk";
-import type { AdapterOptions } from "./adapter.js";
+import type { AdapterArguments } from "./adapter.js";
 import { serveMcpCall, toMcpListing } from "./mcp-wire.js";
 import { zodPassThrough } from "./pass-through.js";
-import type { JsonObject, OptionsFor, Tool } from "./types.js";
+import type { JsonObject, Tool } from "./types.js";
 
 type SdkTool = ReturnType<typeof makeTool>;
 
@@ -19,9 +19,9 @@ interface Request {
  * from such a server, and a tool cannot see what `canUseTool` decided, so a
  * destructive one needs `approval: "ask-or-host"` or `approve`.
  */
-export function toClaudeAgent<Context>(
+export function toClaudeAgent<Context, Needs = unknown>(
   tool: Tool<Context>,
-  ...[options]: OptionsFor<Context, AdapterOptions<NoInfer<Context>, Request>>
+  ...[options]: AdapterArguments<Context, Request, Needs>
 ): SdkTool {
   const listing = toMcpListing(tool, zodPassThrough);
   const { title, description, inputSchema, annotations } = listing;

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { run } from "./run.js";
 import { inputJsonSchema, outputJsonSchema } from "./schema.js";
-import type { Runnable, RunOptions, Tool, ToolDefinition } from "./types.js";
+import type { Runnable, Tool, ToolDefinition } from "./types.js";
 
 type Settings = Runnable["settings"];
 
@@ -41,7 +41,7 @@ function build(definition: ToolDefinition, settings: Settings): Tool {
       settings.maxResultChars ?? definition.maxResultChars ?? 10_000,
     annotations: definition.annotations,
     timeoutMs: settings.timeoutMs ?? definition.timeoutMs,
-    run: (rawArguments: unknown, options: RunOptions = {}) =>
+    run: (rawArguments: unknown, options: object = {}) =>
       run({ tool, definition, settings }, rawArguments, options),
     with(more: Settings) {
       const env = { ...settings.env, ...more.env };

@@ -4,14 +4,8 @@ import {
   type DynamicStructuredTool,
   tool as makeTool,
 } from "@langchain/core/tools";
-import { type AdapterOptions, describeTool, invoke } from "./adapter.js";
-import type {
-  JsonObject,
-  OptionsFor,
-  RunOptions,
-  Tool,
-  ToolResult,
-} from "./types.js";
+import { type AdapterArguments, describeTool, invoke } from "./adapter.js";
+import type { JsonObject, RunOptions, Tool, ToolResult } from "./types.js";
 
 /** A tool's config, with what LangGraph adds to it. */
 interface Request extends RunnableConfig {
@@ -28,9 +22,9 @@ const MAX_ANSWERS = 1000;
  * An entry for `tools`. A destructive call interrupts the graph; resume it with
  * `new Command({ resume: { toolCallId, approved: true } })`.
  */
-export function toLangChain<Context>(
+export function toLangChain<Context, Needs = unknown>(
   tool: Tool<Context>,
-  ...[options]: OptionsFor<Context, AdapterOptions<NoInfer<Context>, Request>>
+  ...[options]: AdapterArguments<Context, Request, Needs>
 ): DynamicStructuredTool {
   async function execute(input: unknown, request: Request): Promise<unknown> {
     const callId = request.toolCall?.id;

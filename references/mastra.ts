@@ -3,11 +3,12 @@ import {
   type Tool as MastraTool,
   type ToolExecutionContext,
 } from "@mastra/core/tools";
-import { type AdapterOptions, invoke } from "./adapter.js";
+import { type AdapterArguments, invoke } from "./adapter.js";
 import {
   APPROVAL_SCHEMA,
   APPROVAL_TIMEOUT_MS,
   approvalForm,
+  beingAsked,
   isYes,
   type McpRequest,
   noAnswer,
@@ -16,13 +17,7 @@ import {
 } from "./mcp-wire.js";
 import { standardPassThrough } from "./pass-through.js";
 import { approveUnasked } from "./run.js";
-import type {
-  AnyTool,
-  JsonObject,
-  OptionsFor,
-  Success,
-  Tool,
-} from "./types.js";
+import type { AnyTool, JsonObject, Success, Tool } from "./types.js";
 
 type Request = ToolExecutionContext;
 /** An agent's run, or a request to `MCPServer` 2. Early versions have less. */
@@ -45,9 +40,9 @@ type Output = string | { error: string } | Pick<Success, "text" | "images">;
  * An entry for the `tools` of an agent or an `MCPServer`. A destructive call
  * suspends the agent's run, or is put to the client's user.
  */
-export function toMastra<Context>(
+export function toMastra<Context, Needs = unknown>(
   tool: Tool<Context>,
-  ...[options]: OptionsFor<Context, AdapterOptions<NoInfer<Context>, Request>>
+  ...[options]: AdapterArguments<Context, Request, Needs>
 ): MastraTool<unknown, Output> {
   const listing = toMcpListing(tool, standardPassThrough);
   const { title, description, inputSchema, annotations } = listing;
@@ -68,6 +63,7 @@ export function toMastra<Context>(
       if (host.resumeData == null) {
         const { message } = approvalForm(tool, input);
         question = { message, toolName: tool.name, toolCallId, input };
+        throw beingAsked();
       }
       return isApproved(host);
     }

@@ -1,6 +1,7 @@
 import { type AdapterOptions, invoke } from "./adapter.js";
 import { refusal } from "./errors.js";
 import {
+  keepsJson,
   type McpListing,
   type McpPeer,
   type McpResult,
@@ -12,7 +13,11 @@ import type { AnyTool, OptionsFor, RunOptions, Tool } from "./types.js";
 
 type ObjectSchema = Record<"type", "object">;
 
-type CallOptions<Context, Extra> = AdapterOptions<Context, Extra> &
+type CallOptions<Context, Extra, Needs> = AdapterOptions<
+  Context,
+  Extra,
+  Needs
+> &
   Pick<RunOptions, "signal" | "callId" | "onProgress"> & {
     server?: McpPeer;
     extra?: Extra;
@@ -33,14 +38,23 @@ export function toMcpDefinition(
  *
  * @example return callMcpTool(tool, request.params.arguments, { server, extra });
  */
-export async function callMcpTool<Context, Extra = undefined>(
+export async function callMcpTool<Context, Extra = undefined, Needs = unknown>(
   tool: Tool<Context>,
   rawArguments: unknown,
-  ...[options]: OptionsFor<Context, CallOptions<NoInfer<Context>, Extra>>
+  ...[options]: OptionsFor<
+    Context & Needs,
+    CallOptions<NoInfer<Context>, Extra, Needs>
+  >
 ): Promise<McpResult> {
   const { server, extra, signal, callId, onProgress } = options ?? {};
   if (extra) {
-    return serveMcpCall(tool, rawArguments, options, extra, server);
+    return serveMcpCall<Context, Extra, Needs>(
+      tool,
+      rawArguments,
+      options,
+      extra,
+      server,
+    );
   }
   // The client may well be able to ask, so not even "ask-or-host" trusts it.
   const approve = (): never => {
@@ -48,6 +62,14 @@ export async function callMcpTool<Context, Extra = undefined>(
     throw refusal("approval_required", message);
   };
   const call = { request: extra as Extra, signal, callId, onProgress, approve };
-  const result = await invoke(tool, rawArguments, options, call);
+  const result = await invoke<Context, Extra, Needs>(
+    tool,
+    rawArguments,
+    options,
+    {
+      ...call,
+      use: [keepsJson],
+    },
+  );
   return toMcpResult(result, tool.outputJsonSchema !== undefined);
 }

@@ -2,9 +2,17 @@ import { z } from "zod";
 import { type AdapterOptions, describeTool, invoke } from "./adapter.js";
 import { toJson } from "./cap.js";
 import type { ImagePart, TextPart } from "./content.js";
+import { refusal } from "./errors.js";
+import { isObject, tryParse } from "./repair.js";
 import { approveUnasked } from "./run.js";
 import { outsideCalls } from "./turns.js";
-import type { AnyTool, JsonObject, Tool, ToolResult } from "./types.js";
+import type {
+  AnyTool,
+  JsonObject,
+  Middleware,
+  Tool,
+  ToolResult,
+} from "./types.js";
 
 export interface McpListing<Schema> {
   title?: string;
@@ -77,11 +85,27 @@ export function toMcpResult(result: ToolResult, hasSchema: boolean): McpResult {
     : { content, structuredContent: JSON.parse(text) as JsonObject };
 }
 
+/** Goes outside the app's middleware: structured content is read from the text. */
+export const keepsJson: Middleware = async ({ tool }, next) => {
+  const result = await next();
+  const isChecked = result.ok && !result.truncated && tool.outputJsonSchema;
+  if (isChecked && !isObject(tryParse(() => JSON.parse(result.text)))) {
+    throw new Error(
+      "A middleware made a text that is no JSON object, which MCP needs of a tool with an output schema.",
+    );
+  }
+  return result;
+};
+
+/** Ends a call that will be made again with the user's answer. */
+export const beingAsked = (): Error =>
+  refusal("approval_required", "The user is being asked.");
+
 /** Answers `tools/call` on either SDK. A destructive call is put to the user. */
-export async function serveMcpCall<Context, Request>(
+export async function serveMcpCall<Context, Request, Needs>(
   tool: Tool<Context>,
   rawArguments: unknown,
-  options: AdapterOptions<Context, Request> | undefined,
+  options: AdapterOptions<Context, Request, Needs> | undefined,
   request: Request,
   server?: McpPeer,
 ): Promise<McpResult> {
@@ -98,8 +122,11 @@ export async function serveMcpCall<Context, Request>(
     if (call.envelope) {
       // The question goes out as the result; the client calls again with the answer.
       const { approval: answer } = call.inputResponses ?? {};
-      question = answer ? undefined : { inputRequests: { approval } };
-      return isYes(answer);
+      if (answer) {
+        return isYes(answer);
+      }
+      question = { inputRequests: { approval } };
+      throw beingAsked();
     }
     const wait = { signal, timeout: APPROVAL_TIMEOUT_MS };
     const sent = outsideCalls(async () =>
@@ -119,6 +146,7 @@ export async function serveMcpCall<Context, Request>(
     onProgress: (update) =>
       progressToken !== undefined &&
       call.notify?.({ method, params: { ...update, progressToken } }),
+    use: [keepsJson],
     isInterrupt: (error) => codeOf(error) === URL_ELICITATION_REQUIRED,
   });
   return question

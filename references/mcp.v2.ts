@@ -3,16 +3,16 @@ import type {
   RegisteredTool,
   ServerContext as Request,
 } from "@modelcontextprotocol/server";
-import type { AdapterOptions } from "./adapter.js";
+import type { AdapterArguments } from "./adapter.js";
 import { serveMcpCall, toMcpListing } from "./mcp-wire.js";
 import { standardPassThrough } from "./pass-through.js";
-import type { OptionsFor, Tool } from "./types.js";
+import type { Tool } from "./types.js";
 
 /** Serves a tool. A destructive call is put to the user, by elicitation. */
-export function registerMcpTool<Context>(
+export function registerMcpTool<Context, Needs = unknown>(
   server: McpServer,
   tool: Tool<Context>,
-  ...[options]: OptionsFor<Context, AdapterOptions<NoInfer<Context>, Request>>
+  ...[options]: AdapterArguments<Context, Request, Needs>
 ): RegisteredTool {
   const listing = toMcpListing(tool, standardPassThrough);
   return server.registerTool(tool.name, listing, (input, request) =>

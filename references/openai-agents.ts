@@ -3,10 +3,10 @@ import {
   tool as makeTool,
   type RunContext,
 } from "@openai/agents";
-import { type AdapterOptions, describeTool, invoke } from "./adapter.js";
+import { type AdapterArguments, describeTool, invoke } from "./adapter.js";
 import { toJson } from "./cap.js";
 import { shouldPause } from "./pause.js";
-import type { OptionsFor, Success, Tool } from "./types.js";
+import type { Success, Tool } from "./types.js";
 
 interface Details {
   toolCall?: { callId: string; namespace?: string };
@@ -17,12 +17,9 @@ interface Details {
  * An entry for the `tools` of an `Agent` or `RealtimeAgent`. A destructive call
  * pauses the run and shows up in `result.interruptions`.
  */
-export function toOpenAIAgents<Context, AppContext = unknown>(
+export function toOpenAIAgents<Context, AppContext = unknown, Needs = unknown>(
   tool: Tool<Context>,
-  ...[options]: OptionsFor<
-    Context,
-    AdapterOptions<NoInfer<Context>, RunContext<AppContext>>
-  >
+  ...[options]: AdapterArguments<Context, RunContext<AppContext>, Needs>
 ): FunctionTool<AppContext> {
   // Early versions tell only `needsApproval` the id of a call.
   const askedAbout = new WeakMap<object, Map<string, string | undefined>>();

@@ -5,10 +5,10 @@ import type { Tool } from "./types.js";
  * Whether a framework should pause its run to ask about a call. It should not
  * when the app decides by itself, or when a layer would refuse the call anyway.
  */
-export async function shouldPause<Context, Request>(
+export async function shouldPause<Context, Request, Needs>(
   tool: Tool<Context>,
   rawArguments: unknown,
-  options: AdapterOptions<Context, Request> | undefined,
+  options: AdapterOptions<Context, Request, Needs> | undefined,
   call: Pick<FrameworkCall<Request>, "request" | "callId" | "conversation">,
 ): Promise<boolean> {
   if (!tool.isDestructive || options?.approve || options?.approval === "host") {
@@ -20,6 +20,11 @@ export async function shouldPause<Context, Request>(
   }
   // With no approver, this stops short of `call`. The real run reports errors.
   const quiet = { ...options, onError: () => undefined };
-  const result = await invoke(tool, rawArguments, quiet, call);
+  const result = await invoke<Context, Request, Needs>(
+    tool,
+    rawArguments,
+    quiet,
+    call,
+  );
   return result.ok === false && /^(approval_required|busy)$/.test(result.code);
 }

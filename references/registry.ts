@@ -1,10 +1,14 @@
-import { type AdapterOptions, describeTool, invoke } from "./adapter.js";
+import {
+  type AdapterArguments,
+  type AdapterOptions,
+  describeTool,
+  invoke,
+} from "./adapter.js";
 import { preview } from "./cap.js";
 import { failure, refusal } from "./errors.js";
 import type {
   AnyTool,
   JsonObject,
-  OptionsFor,
   RunOptions,
   Tool,
   ToolResult,
@@ -65,13 +69,13 @@ type ContextOf<Tools> = [Tools] extends [
  * const tools = registry.definitions("anthropic");
  * const result = await registry.run(use.name, use.input, { conversation });
  */
-export function createRegistry<const Tools extends readonly AnyTool[]>(
+export function createRegistry<
+  const Tools extends readonly AnyTool[],
+  Needs = unknown,
+>(
   tools: Tools,
-  ...[shared]: OptionsFor<
-    ContextOf<Tools[number]>,
-    AdapterOptions<ContextOf<Tools[number]>, undefined>
-  >
-): Registry<ContextOf<Tools[number]>> {
+  ...[shared]: AdapterArguments<ContextOf<Tools[number]>, undefined, Needs>
+): Registry<ContextOf<Tools[number]> & Needs> {
   const byName = new Map<string, Tool>();
   for (const tool of tools) {
     if (byName.has(tool.name)) {
@@ -97,7 +101,9 @@ export function createRegistry<const Tools extends readonly AnyTool[]>(
         return failure(10_000, "input", refusal("unknown_tool", message));
       }
       const given = Object.entries(options).filter(([, v]) => v !== undefined);
-      const merged = { ...shared, ...Object.fromEntries(given) };
+      // One call's middleware cannot take the place of the registry's.
+      const use = [...(shared?.use ?? []), ...(options.use ?? [])];
+      const merged = { ...shared, ...Object.fromEntries(given), use };
       const { signal, callId, onProgress } = options;
       const call = { request: undefined, signal, callId, onProgress };
       return invoke(tool, rawArguments, merged as AdapterOptions, call);

@@ -17,12 +17,13 @@ export async function readCallContext(
   runnable: Runnable,
   options: RunOptions,
   signal: AbortSignal,
+  contextOf: () => Promise<unknown>,
 ): Promise<ToolCall<unknown, string>> {
   return {
     signal,
     callId: options.callId,
     env: pickEnv(runnable, await resolve(options.env)),
-    context: await resolve(runnable.settings.context ?? options.context),
+    context: await contextOf(),
     progress: options.onProgress ?? (() => undefined),
   };
 }

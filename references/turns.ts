@@ -54,7 +54,7 @@ export function joinCallQueue(
   function hold<T>(work: () => Promise<T>): Promise<T> {
     const inside = tool.isConcurrencySafe ? holders : [call, ...holders];
     const result = enclosing.run(inside, work);
-    settled = Promise.allSettled([result]);
+    settled = Promise.allSettled([settled, result]);
     return result;
   }
 

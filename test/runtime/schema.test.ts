@@ -85,6 +85,30 @@ describe("the advertised output schema", () => {
     expect(outputJsonSchema).not.toHaveProperty("$schema");
   });
 
+  it("has a date as the string that is sent", async () => {
+    const at = new Date("2020-05-06T07:08:09Z");
+    const tool = reader({
+      outputSchema: z.object({
+        at: z.date(),
+        due: z.date().optional(),
+        seen: z.array(z.date()),
+        closed: z.date().nullable(),
+      }),
+      call: () => ({ at, seen: [at], closed: null }),
+    });
+    const date = { type: "string", format: "date-time" };
+    expect(tool.outputJsonSchema).toMatchObject({
+      properties: {
+        at: date,
+        due: date,
+        seen: { items: date },
+        closed: { anyOf: [date, { type: "null" }] },
+      },
+      required: ["at", "seen", "closed"],
+    });
+    expect(JSON.parse((await tool.run({})).text).at).toBe(at.toISOString());
+  });
+
   it.each([
     ["a list", z.array(object)],
     ["a string", z.string()],

@@ -198,6 +198,70 @@ export function conformance(title, play, has) {
     });
   });
 
+  describe(`${title}: middleware`, () => {
+    it("sees the parsed call and its result, which it can change under the cap", async () => {
+      const tool = makeTool({
+        inputSchema: z.object({ n: z.int() }),
+        maxResultChars: 300,
+      });
+      const pad = vi.fn(async (_call, next) => {
+        const result = await next();
+        return { ...result, text: result.text.padEnd(5000, "!") };
+      });
+      const options = { use: [pad], context: async () => ({ db: 1 }) };
+      const { text } = await once(tool, { n: "2" }, { options });
+      expect(pad.mock.calls.map(([call]) => call)).toMatchObject([
+        { tool, input: { n: 2 }, context: { db: 1 }, signal: {} },
+      ]);
+      expect(text).toMatch(/^saved!+\n.*Truncated/);
+      expect(text.length).toBeLessThanOrEqual(300);
+    });
+
+    it("refuses a destructive call before anyone is asked", async () => {
+      const [call, answer] = [vi.fn(), vi.fn()];
+      const tool = makeTool({ isDestructive: true, call });
+      const use = [() => Promise.reject(new ToolError("Sign in first."))];
+      const played = await once(tool, {}, { options: { use }, answer });
+      expect(played.text).toBe(`${has.errorPrefix ?? ""}Sign in first.`);
+      if (has.errorFlag) expect(played.isError).toBe(true);
+      expect([call.mock.calls, answer.mock.calls]).toEqual([[], []]);
+    });
+
+    it.runIf(has.approval).each([true, false])(
+      "that catches every error leaves the question to the user, who answers %s",
+      async (verdict) => {
+        const call = vi.fn(() => "deleted");
+        const tool = makeTool({ isDestructive: true, call });
+        const answer = vi.fn(() => verdict);
+        const codes = [];
+        async function tame(_call, next) {
+          const result = await next().catch(() => {
+            throw new ToolError("It broke.");
+          });
+          codes.push(result.code);
+          return result;
+        }
+        await once(tool, {}, { options: { use: [tame] }, answer });
+        expect(answer).toHaveBeenCalledOnce();
+        expect(call).toHaveBeenCalledTimes(verdict ? 1 : 0);
+        if (verdict) expect(codes).not.toContain("approval_denied");
+      },
+    );
+
+    it("that forgets to return hides the result, but not the write", async () => {
+      const onError = vi.fn();
+      const use = [async (_call, next) => void (await next())];
+      const { text } = await once(
+        makeTool(),
+        {},
+        { options: { use, onError } },
+      );
+      expect(text).toContain("The action completed; do not repeat it.");
+      expect(text).not.toContain("saved");
+      expect(onError.mock.calls[0][0].message).toContain("must return");
+    });
+  });
+
   describe(`${title}: the calls of one turn`, () => {
     async function trace(
       names,

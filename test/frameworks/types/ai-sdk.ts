@@ -1,6 +1,6 @@
 import { type LanguageModel, streamText } from "ai";
 import { toAiSdk } from "../../../references/ai-sdk.js";
-import { free, needsDb } from "./tools.js";
+import { auth, free, needsDb } from "./tools.js";
 
 declare const model: LanguageModel;
 streamText({
@@ -11,6 +11,14 @@ streamText({
     db: toAiSdk(needsDb, { context: ({ toolCallId }) => ({ db: toolCallId }) }),
   },
 });
+
+toAiSdk(free, { use: [auth], context: { user: "ada" } });
+toAiSdk(free, { use: [auth], context: async (r) => ({ user: r.toolCallId }) });
+toAiSdk(needsDb, { use: [auth], context: () => ({ db: "", user: "ada" }) });
+// @ts-expect-error the middleware's context is missing
+toAiSdk(free, { use: [auth] });
+// @ts-expect-error the middleware's half of the context is missing
+toAiSdk(needsDb, { use: [auth], context: () => ({ db: "" }) });
 
 // @ts-expect-error no context
 toAiSdk(needsDb);

@@ -1,6 +1,10 @@
 // This folder is compiled, never run. Each @ts-expect-error is an assertion.
 import { z } from "zod";
-import { defineTool, type ToolCall } from "../../../references/index.js";
+import {
+  defineTool,
+  type Middleware,
+  type ToolCall,
+} from "../../../references/index.js";
 
 const base = {
   name: "note_get",
@@ -9,6 +13,8 @@ const base = {
 };
 
 export const free = defineTool({ ...base, call: ({ id }) => id });
+
+export const auth: Middleware<{ user: string }> = (_call, next) => next();
 
 export const needsDb = defineTool({
   ...base,

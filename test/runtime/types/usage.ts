@@ -5,6 +5,7 @@ import { z } from "zod";
 import {
   content,
   defineTool,
+  type Middleware,
   notImplemented,
   type ToolCall,
 } from "../../../references/index.js";
@@ -74,6 +75,29 @@ createRegistry([free, needsDb, needsUser], { context: { db: "", user: 1 } });
 createRegistry([free, needsDb]);
 // @ts-expect-error half of the context
 createRegistry([needsDb, needsUser], { context: { db: "" } });
+
+// Middleware: it may need more of the context than the tool does.
+const audit: Middleware = (_call, next) => next();
+const auth: Middleware<{ user: number }> = ({ context }, next) =>
+  context.user ? next() : { ok: true, data: "Sign in." };
+free.run({}, { use: [audit] });
+free.run({}, { use: [audit, auth], context: { user: 1 } });
+needsDb.run({}, { use: [auth], context: () => ({ db: "", user: 1 }) });
+needsDb.run(
+  {},
+  {
+    context: { db: "" },
+    use: [({ context }, next) => (context.db.trim(), next())],
+  },
+);
+createRegistry([free], { use: [audit] });
+createRegistry([free, needsDb], { use: [auth], context: { db: "", user: 1 } });
+// @ts-expect-error the middleware's context is missing
+free.run({}, { use: [auth] });
+// @ts-expect-error the middleware's half of the context is missing
+createRegistry([needsDb], { use: [auth], context: { db: "" } });
+// @ts-expect-error it returns no result
+free.run({}, { use: [() => "saved"] });
 
 // Input and env.
 defineTool({

@@ -1,10 +1,10 @@
-// create-agent-tool runtime: define.ts revision 2 e9c7309616cb30d6
+// create-agent-tool runtime: define.ts revision 3 8a281babffd9b990
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import type { z } from "zod";
 import { run } from "./run.js";
 import { inputJsonSchema, outputJsonSchema } from "./schema.js";
-import type { Runnable, RunOptions, Tool, ToolDefinition } from "./types.js";
+import type { Runnable, Tool, ToolDefinition } from "./types.js";
 
 type Settings = Runnable["settings"];
 
@@ -44,7 +44,7 @@ function build(definition: ToolDefinition, settings: Settings): Tool {
       settings.maxResultChars ?? definition.maxResultChars ?? 10_000,
     annotations: definition.annotations,
     timeoutMs: settings.timeoutMs ?? definition.timeoutMs,
-    run: (rawArguments: unknown, options: RunOptions = {}) =>
+    run: (rawArguments: unknown, options: object = {}) =>
       run({ tool, definition, settings }, rawArguments, options),
     with(more: Settings) {
       const env = { ...settings.env, ...more.env };

@@ -1,14 +1,20 @@
-// create-agent-tool runtime: output.ts revision 2 17c62d9f17c59700
+// create-agent-tool runtime: output.ts revision 3 a24aeb5a841b864d
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { capJson, capText, clip, isOpaque, preview, toJson } from "./cap.js";
 import { Content, splitContent, type TextPart } from "./content.js";
 import { failure, refusal, ToolError } from "./errors.js";
 import type { Parsed } from "./input.js";
-import { isObject } from "./repair.js";
-import type { AnyTool, Failure, Runnable, Success } from "./types.js";
+import { isObject, tryParse } from "./repair.js";
+import type {
+  AnyTool,
+  Failure,
+  MadeSuccess,
+  Runnable,
+  Success,
+} from "./types.js";
 
-const COMPLETED = "The action completed; do not repeat it.";
+export const COMPLETED = "The action completed; do not repeat it.";
 const TOOL_FAULT = "That is a fault in the tool: tell the user.";
 
 /** Throws an error that `call` returned: its own, MCP's or another tool's. */
@@ -54,6 +60,29 @@ export async function present(
   const text = asText(shown);
   const cap = text === undefined ? capJson : capText;
   return { ok: true, data, ...underCap(tool, write(shown, text), cap) };
+}
+
+/** Caps a middleware's result. Without a `text`, one is made from its `data`. */
+export async function presentAgain(
+  { tool, definition, settings }: Runnable,
+  result: MadeSuccess,
+  parsed: Parsed,
+): Promise<Success> {
+  const { text, data, images } = result;
+  if (text === undefined) {
+    // Neither parsing nor paging gives the same result when it is done twice.
+    const { paging: _paging, ...unpaged } = definition;
+    const unchecked = { ...tool, outputSchema: undefined };
+    const value = images ? new Content(data as Content["parts"]) : data;
+    const bare = { tool: unchecked, definition: unpaged, settings };
+    return present(bare, value, parsed);
+  }
+  const [whole, kept] = images
+    ? splitContent(new Content([{ type: "text", text }, ...images]))
+    : [text];
+  const isJson = isObject(tryParse(() => JSON.parse(whole)));
+  const sent = underCap(tool, whole, isJson ? capJson : capText);
+  return { ...result, ...(kept && { images: kept }), ...sent };
 }
 
 /** Told only of a failure, a model would make the same write again. */

@@ -1,13 +1,20 @@
-// create-agent-tool runtime: run.ts revision 2 5d624f4564c5fe39
+// create-agent-tool runtime: run.ts revision 3 e7ce540a1b481aed
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { race } from "./deadline.js";
 import { failure, MAY_HAVE_RUN, refusal, ToolError } from "./errors.js";
-import { parseInput } from "./input.js";
+import { type Parsed, parseInput } from "./input.js";
+import { runMiddleware } from "./middleware.js";
 import { failureAfterWrite, present, rejectErrors } from "./output.js";
-import { readCallContext } from "./surroundings.js";
+import { readCallContext, resolve } from "./surroundings.js";
 import { joinCallQueue } from "./turns.js";
-import type { Runnable, RunOptions, Stage, ToolResult } from "./types.js";
+import type {
+  Failure,
+  Runnable,
+  RunOptions,
+  Stage,
+  ToolResult,
+} from "./types.js";
 
 const REFUSALS = {
   rejected: "The input was refused and nothing was done. Try other values.",
@@ -15,7 +22,7 @@ const REFUSALS = {
     "This call is not permitted and nothing was done. Tell the user.",
 };
 
-/** The pipeline: parse, validate, check permissions, approve, call, present. */
+/** The pipeline: parse, middleware, validate, permissions, approve, call, present. */
 export async function run(
   runnable: Runnable,
   rawArguments: unknown,
@@ -25,19 +32,26 @@ export async function run(
   // Joined before any await, so that calls keep the order they came in.
   const place = joinCallQueue(runnable, options);
   let stage: Stage = "input";
+  let context: Promise<unknown> | undefined;
+  const contextOf = async () =>
+    (context ??= Promise.resolve(resolve(settings.context ?? options.context)));
 
   /** Runs the hooks, then `work`, within the tool's timeout. */
-  function afterHooks(input: unknown, work?: typeof definition.call) {
+  function afterHooks(
+    input: unknown,
+    outer: AbortSignal | undefined,
+    work?: typeof definition.call,
+  ) {
     const hooks = [
       ["validate", "validateInput", "rejected"],
       ["permission", "checkPermissions", "permission_denied"],
     ] as const;
-    async function layers(signal: AbortSignal): Promise<unknown> {
-      const callContext = await readCallContext(runnable, options, signal);
+    async function steps(signal: AbortSignal): Promise<unknown> {
+      const call = await readCallContext(runnable, options, signal, contextOf);
       for (const [layer, name, code] of hooks) {
         stage = layer;
         const hook = settings[name] ?? definition[name];
-        const verdict = hook ? await hook(input, callContext) : true;
+        const verdict = hook ? await hook(input, call) : true;
         // A call that was given up on must not go on to the next layer.
         signal.throwIfAborted();
         if (verdict !== true) {
@@ -46,32 +60,38 @@ export async function run(
         }
       }
       stage = "call";
-      return rejectErrors(await work?.call(definition, input, callContext));
+      return rejectErrors(await work?.call(definition, input, call));
     }
     stage = "call";
     const advice = tool.isReadOnly
       ? "Try again, or ask for less."
       : MAY_HAVE_RUN;
     const message = `Timed out after ${tool.timeoutMs} ms. ${advice}`;
-    const held = (signal: AbortSignal) => place.hold(() => layers(signal));
-    return race(held, options.signal, [tool.timeoutMs, "timeout", message]);
+    const held = (signal: AbortSignal) => place.hold(() => steps(signal));
+    return race(held, outer, [tool.timeoutMs, "timeout", message]);
   }
 
-  try {
-    const parsed = await parseInput(tool, rawArguments);
+  /** All that comes after the middleware. */
+  async function layers(parsed: Parsed, signal: AbortSignal | undefined) {
     const input = definition.paging?.request(parsed.input) ?? parsed.input;
-    await place.wait();
     const hostApproves = options.approval === "host" && !options.approve;
     if (tool.isDestructive && !hostApproves) {
       // Nobody is asked about a call that would be refused anyway.
-      await afterHooks(input);
+      await afterHooks(input, signal);
       stage = "permission";
-      await place.holdForApproval(() => askApproval(runnable, input, options));
+      await place.holdForApproval(() =>
+        askApproval(runnable, input, { ...options, signal }),
+      );
+      // Rights may have changed while a person decided.
+      context = undefined;
     }
-    const returned = await afterHooks(input, settings.call ?? definition.call);
+    const work = settings.call ?? definition.call;
+    const returned = await afterHooks(input, signal, work);
     stage = "output";
-    return await present(runnable, returned, parsed);
-  } catch (error) {
+    return present(runnable, returned, parsed);
+  }
+
+  function toFailure(error: unknown): Failure {
     if (stage === "output" && !tool.isReadOnly) {
       return failureAfterWrite(tool.maxResultChars, error);
     }
@@ -80,6 +100,22 @@ export async function run(
       return failure(tool.maxResultChars, isLate ? "call" : stage, error);
     }
     throw error;
+  }
+
+  try {
+    let parsed: Parsed;
+    try {
+      parsed = await parseInput(tool, rawArguments);
+      await place.wait();
+    } catch (error) {
+      return toFailure(error);
+    }
+    // Held, so that a tool which a middleware runs does not wait for this call.
+    return await place.hold(() =>
+      runMiddleware(runnable, parsed, options, contextOf, (signal) =>
+        layers(parsed, signal).catch(toFailure),
+      ),
+    );
   } finally {
     place.leave();
   }

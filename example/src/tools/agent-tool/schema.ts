@@ -1,4 +1,4 @@
-// create-agent-tool runtime: schema.ts revision 2 93fff397703a8d97
+// create-agent-tool runtime: schema.ts revision 3 960e164224ded362
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { z } from "zod";
@@ -29,9 +29,11 @@ export interface JsonSchema {
 
 /** What is read of zod's own definition of a schema or a check. */
 interface Def {
+  type?: string;
   pattern?: RegExp;
   checks?: { _zod: { def: Def } }[];
   element?: z.ZodType;
+  innerType?: { _zod: { def: Def } };
 }
 
 export function inputJsonSchema(
@@ -111,6 +113,17 @@ function trimOutput(node: JsonSchema, def: Def): void {
     additionalProperties: !node.additionalProperties,
     allOf: node.type,
   });
+  if (isDate(def)) {
+    // What JSON makes of a `Date`.
+    Object.assign(node, { type: "string", format: "date-time" });
+  }
+}
+
+/** A wrapper shares its inner schema's keywords, unless it adds `null`. */
+function isDate({ type, innerType }: Def): boolean {
+  return innerType && type !== "nullable"
+    ? isDate(innerType._zod.def)
+    : type === "date";
 }
 
 function isTyped(node: JsonSchema = {}): boolean {

@@ -1,4 +1,4 @@
-// create-agent-tool runtime: surroundings.ts revision 2 75d1ce110b6dacd7
+// create-agent-tool runtime: surroundings.ts revision 3 197aca8cc4aed8c4
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { refusal } from "./errors.js";
@@ -20,12 +20,13 @@ export async function readCallContext(
   runnable: Runnable,
   options: RunOptions,
   signal: AbortSignal,
+  contextOf: () => Promise<unknown>,
 ): Promise<ToolCall<unknown, string>> {
   return {
     signal,
     callId: options.callId,
     env: pickEnv(runnable, await resolve(options.env)),
-    context: await resolve(runnable.settings.context ?? options.context),
+    context: await contextOf(),
     progress: options.onProgress ?? (() => undefined),
   };
 }

@@ -1,4 +1,4 @@
-// create-agent-tool runtime: turns.ts revision 2 95bb63e57170f72d
+// create-agent-tool runtime: turns.ts revision 3 c3c8612aa6d6ce50
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 /// <reference types="node" />
@@ -57,7 +57,7 @@ export function joinCallQueue(
   function hold<T>(work: () => Promise<T>): Promise<T> {
     const inside = tool.isConcurrencySafe ? holders : [call, ...holders];
     const result = enclosing.run(inside, work);
-    settled = Promise.allSettled([result]);
+    settled = Promise.allSettled([settled, result]);
     return result;
   }
 

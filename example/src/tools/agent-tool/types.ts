@@ -1,4 +1,4 @@
-// create-agent-tool runtime: types.ts revision 2 9c3a7e083a816762
+// create-agent-tool runtime: types.ts revision 3 34a14e4942c3b3e7
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import type { z } from "zod";
@@ -90,10 +90,42 @@ export interface ToolDefinition<
   call: Step<Input, Context, EnvName, NoInfer<z.input<Output>>>;
 }
 
-export interface RunOptions<Context = unknown> {
+/** What a middleware is told of a call. */
+export interface MiddlewareCall<Context = unknown> {
+  readonly tool: AnyTool;
+  /** The arguments, parsed. */
+  readonly input: Readonly<JsonObject>;
+  readonly context: Context;
+  readonly signal: AbortSignal;
+  readonly callId: string | undefined;
+}
+
+/**
+ * Runs around the hooks, the approval and `call`. It refuses a call by throwing
+ * a `ToolError`. Only for a read-only tool may it call `next` again.
+ *
+ * @example
+ * const audit: Middleware = async ({ tool }, next) => {
+ *   const result = await next();
+ *   console.error(tool.name, result.ok);
+ *   return result;
+ * };
+ */
+export type Middleware<Context = unknown> = (
+  call: MiddlewareCall<Context>,
+  next: () => Promise<ToolResult>,
+) => Awaitable<MadeSuccess | Failure>;
+
+/** A middleware may leave `text` out, to have it made from `data`. */
+export type MadeSuccess = Omit<Success, "text"> & { text?: string | undefined };
+
+/** `Needs` is the context that the middleware reads, beside the tool's own. */
+export interface RunOptions<Context = unknown, Needs = unknown> {
+  /** Middleware, the first outermost. */
+  use?: readonly Middleware<Context & Needs>[] | undefined;
   signal?: AbortSignal | undefined;
   callId?: string | undefined;
-  context?: Lazy<Context> | undefined;
+  context?: Lazy<Context & NoInfer<Needs>> | undefined;
   /** Takes the place of `process.env`. */
   env?: Lazy<Env> | undefined;
   /** Calls with the same value here (objects by identity) share a call queue. */
@@ -105,6 +137,8 @@ export interface RunOptions<Context = unknown> {
   onProgress?: ((update: Progress) => void) | undefined;
   /** How long a call may wait in the queue. One minute by default. */
   maxWaitMs?: number | undefined;
+  /** Recognises errors that pause a framework's run. No middleware stops them. */
+  isInterrupt?: ((error: unknown) => boolean) | undefined;
 }
 
 /** Options as a rest parameter, required when the tool declares a context. */
@@ -172,9 +206,9 @@ export interface Tool<Context = unknown, Data = unknown> extends AnyTool {
   /** Never set: it lets the compiler see which context the tool needs. */
   readonly "~context"?: (context: Context) => void;
   /** Runs every layer. Refusals are returned; aborts and system errors thrown. */
-  run(
+  run<Needs = unknown>(
     rawArguments: unknown,
-    ...options: OptionsFor<Context, RunOptions<Context>>
+    ...options: OptionsFor<Context & Needs, RunOptions<Context, Needs>>
   ): Promise<ToolResult<Data>>;
   /** A configured copy. Given a context, the copy asks for none. */
   with(settings: Settings & { context: Lazy<Context> }): Tool<unknown, Data>;
