@@ -1,18 +1,35 @@
 import { invalid } from "../../util/errors.js";
 import { isRecord } from "../../util/json.js";
 import { quote } from "../../util/text.js";
-import { plainKeywords, requiredGroups } from "./keywords.js";
+import { nearestUses } from "./cycles.js";
+import { listOf, plainKeywords, requiredGroups } from "./keywords.js";
+import { acceptingOwn } from "./loosen.js";
 import { merge, union } from "./merge.js";
-import { NEVER, type SchemaNode, split, withLoss } from "./node.js";
+import { flagOf, NEVER, type SchemaNode, split, withLoss } from "./node.js";
 import type { Lookup } from "./refs.js";
+import {
+  discriminatorOf,
+  subtypesOf,
+  withSubtypes,
+  withTags,
+} from "./subtypes.js";
 import { unknownKeywords } from "./unknown-keywords.js";
 
 const DEPTHS = [32, 8, 6, 5, 4, 3, 2];
 const MOST_STEPS = 20_000;
 const MOST_OPEN_REFS = 200;
+const MOST_CUTS = 48;
 const TYPES = /^(string|number|integer|boolean|null|array|object)$/;
 
 class OverBudget extends Error {}
+class Tangled extends Error {}
+
+interface Reading {
+  /** A `spec` has its unknown keywords reported. A `request` accepts its own examples. Both take in subtypes. */
+  as?: "spec" | "request";
+  /** Set where cycles are too many to follow each way round. */
+  nearest?: Map<unknown, number>;
+}
 
 /**
  * Works `$ref`s and `allOf`s into one tree. A cycle is cut where it closes. A
@@ -22,7 +39,7 @@ export function expand(
   raw: unknown,
   lookup: Lookup,
   budget: number,
-  { reportsUnknown = false } = {},
+  reading: Reading = {},
 ): SchemaNode {
   for (const depth of [...DEPTHS, 1]) {
     try {
@@ -31,9 +48,14 @@ export function expand(
         lookup,
         depth,
         depth > 1 ? budget : MOST_STEPS,
-        reportsUnknown,
+        reading,
       );
     } catch (error) {
+      if (error instanceof Tangled)
+        return expand(raw, lookup, budget, {
+          ...reading,
+          nearest: nearestUses(raw, lookup),
+        });
       if (!(error instanceof OverBudget)) throw error;
     }
   }
@@ -49,8 +71,9 @@ function expandTo(
   lookup: Lookup,
   maxDepth: number,
   budget: number,
-  reportsUnknown: boolean,
+  { as, nearest }: Reading,
 ): SchemaNode {
+  let cuts = 0;
   let steps = 0;
   const spend = (): void => {
     if (++steps > budget) throw new OverBudget();
@@ -58,69 +81,121 @@ function expandTo(
   /** The schemas being expanded, each with the depth at which it began. */
   const open = new Map<unknown, number>([[root, 0]]);
 
-  function visit(raw: unknown, depth: number): SchemaNode {
-    if (raw === false) return NEVER;
+  /** `isPart` holds for a member of an `allOf` that has more to it. */
+  function visit(raw: unknown, depth: number, isPart = false): SchemaNode {
+    if (raw === false) return { ...NEVER, isForbidden: true };
     if (raw === true || raw === undefined || raw === null) return {};
     if (!isRecord(raw))
       return withLoss({}, "it is not a schema, so any value passes");
     if (raw.$ref === undefined) spend();
-    const losses = reportsUnknown ? unknownKeywords(raw) : [];
+    const losses = as === "spec" ? unknownKeywords(raw) : [];
+    const members = listOf(raw.allOf);
+    const hasParts =
+      isPart || members.length > 1 || raw.properties !== undefined;
+    const isUnion = raw.anyOf !== undefined || raw.oneOf !== undefined;
     const parts = [
-      ...(typeof raw.$ref === "string" ? [follow(raw.$ref, depth)] : []),
-      ...listOf(raw.allOf).map((part) => visit(part, depth)),
+      ...(typeof raw.$ref === "string"
+        ? [follow(raw.$ref, depth, hasParts)]
+        : []),
+      ...members.map((part) => visit(part, depth, hasParts)),
       ownPart(raw, depth),
       ...(["anyOf", "oneOf"] as const).map((kind) =>
-        choice(kind, listOf(raw[kind]), depth),
+        choice(kind, raw, depth, hasParts),
       ),
     ];
     // The schema's own wording beats that of its parts.
     const description =
       typeof raw.description === "string" ? raw.description : undefined;
-    const node = [
+    let node = [
       ...parts,
       ...(losses.length > 0 ? [{ losses }] : []),
       ...(description === undefined ? [] : [{ description }]),
     ]
       .filter((part) => Object.keys(part).length > 0)
       .reduce((a, b) => merge(a, b, spend), {});
-    if (raw.nullable !== true && raw["x-nullable"] !== true) return node;
-    const [about, limits] = split(node);
-    return merge(union([limits, { type: "null" }]), about, spend);
+    if (as && raw.discriminator && !isUnion && depth < maxDepth)
+      node = extended(node, raw, depth);
+    if (flagOf(raw.nullable) || flagOf(raw["x-nullable"])) {
+      const [about, limits] = split(node);
+      node = merge(union([limits, { type: "null" }]), about, spend);
+    }
+    return as === "request" ? acceptingOwn(node, raw, !isPart) : node;
   }
 
-  function follow(ref: string, depth: number): SchemaNode {
+  function follow(ref: string, depth: number, isPart: boolean): SchemaNode {
     const target = lookup(ref);
     const name = ref.split("/").at(-1) ?? "";
     const began = open.get(target);
     // A subtype that names the union it belongs to adds nothing by it.
     if (began === depth) return {};
-    if (began !== undefined || open.size > MOST_OPEN_REFS) {
+    const isFar =
+      !isPart && open.size > (nearest?.get(target) ?? MOST_OPEN_REFS);
+    if (began !== undefined || isFar || open.size > MOST_OPEN_REFS) {
+      if (++cuts > MOST_CUTS && !nearest) throw new Tangled();
       const type = isRecord(target)
         ? (target.type ?? (target.properties && "object"))
         : undefined;
+      // What it is merged with must not refuse the keys that were cut.
+      const additionalProperties = type === "object" || undefined;
       return withLoss(
-        visit({ type, items: {} }, depth),
+        visit({ type, items: {}, additionalProperties }, depth),
         `the cycle through ${quote(name)} is cut here, so what is inside is not checked`,
       );
     }
     open.set(target, depth);
-    const node = visit(target, depth);
+    const node = visit(target, depth, isPart);
     open.delete(target);
     return { ...node, name };
   }
 
-  function choice(
-    kind: "anyOf" | "oneOf",
-    branches: unknown[],
+  /** A schema with its subtypes' fields, unless it is read as the parent of one. */
+  function extended(
+    node: SchemaNode,
+    raw: Record<string, unknown>,
     depth: number,
   ): SchemaNode {
+    const key = discriminatorOf(raw);
+    const subtypes = subtypesOf(lookup("#"), raw);
+    const isParent = subtypes.some(
+      ({ schema }) => schema !== raw && open.get(schema) === depth,
+    );
+    if (key === undefined || subtypes.length === 0 || isParent || node.anyOf)
+      return node;
+    return withSubtypes(
+      node,
+      key,
+      subtypes.map(({ tag, ref, schema }) => ({
+        tag,
+        node: schema && follow(ref, depth, true),
+      })),
+    );
+  }
+
+  function choice(
+    kind: "anyOf" | "oneOf",
+    raw: Record<string, unknown>,
+    depth: number,
+    isPart: boolean,
+  ): SchemaNode {
+    const branches = listOf(raw[kind]);
     if (branches.length === 0) return {};
     const groups = requiredGroups(branches);
     if (groups) return { checks: [{ kind, groups }] };
-    return union(
-      branches.map((branch) => visit(branch, depth)),
-      kind === "oneOf" || undefined,
-    );
+    const key = as && discriminatorOf(raw);
+    const subtypes = key ? subtypesOf(lookup("#"), raw) : [];
+    const nodes = branches.map((branch) => {
+      const node = visit(branch, depth, isPart);
+      const target =
+        key &&
+        isRecord(branch) &&
+        typeof branch.$ref === "string" &&
+        lookup(branch.$ref);
+      const tags = subtypes
+        .filter(({ schema }) => schema === target)
+        .map(({ tag }) => tag);
+      return key ? withTags(node, key, tags) : node;
+    });
+    return union(nodes, kind === "oneOf" || undefined);
   }
 
   function ownPart(raw: Record<string, unknown>, depth: number): SchemaNode {
@@ -151,7 +226,8 @@ function expandTo(
 
   function children(raw: Record<string, unknown>, depth: number): SchemaNode {
     const { properties, patternProperties, propertyNames } = raw;
-    const rest = raw.additionalProperties ?? raw.unevaluatedProperties;
+    const stated = raw.additionalProperties ?? raw.unevaluatedProperties;
+    const rest = flagOf(stated) ?? stated;
     const tuple = listOf(raw.prefixItems ?? raw.items);
     if (depth >= maxDepth) {
       const type = properties ? "object" : raw.items ? "array" : undefined;
@@ -160,7 +236,11 @@ function expandTo(
         /^(string|number|integer|boolean)$/.test(String(raw.items.type));
       if (type && !isPlain)
         return withLoss(
-          { type, items: {} },
+          {
+            type,
+            items: {},
+            ...(properties ? { additionalProperties: true } : {}),
+          },
           "the schema is too large, so what is inside is not checked",
         );
       if (isRecord(rest)) return {};
@@ -210,8 +290,4 @@ function expandTo(
   }
 
   return visit(root, 0);
-}
-
-export function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }

@@ -1,7 +1,7 @@
 import type { Check } from "../../model/json-schema.js";
 import { isRecord, tryJson } from "../../util/json.js";
 import { quote } from "../../util/text.js";
-import type { SchemaNode } from "./node.js";
+import { flagOf, type SchemaNode } from "./node.js";
 
 type Raw = Record<string, unknown>;
 
@@ -17,6 +17,7 @@ const NUMBERS = [
   "maxItems",
 ] as const;
 const TEXTS = ["description", "title", "format", "pattern"] as const;
+const FLAGS = ["nullable", "readOnly", "uniqueItems"];
 const UNCHECKED =
   /^(not|if|contains|dependentSchemas|unevaluatedItems|\$dynamicRef|\$recursiveRef)$/;
 
@@ -42,24 +43,33 @@ export function plainKeywords(raw: Raw): SchemaNode {
     if (typeof value === "number") {
       // The bounds of int64 and double say nothing about a JavaScript number.
       if (Math.abs(value) < Number.MAX_SAFE_INTEGER) node[key] = value;
-    } else if (!(typeof value === "boolean" && key.startsWith("exclusive")))
+      else if (/imum$/.test(key) && Math.abs(value) > 2 ** 53)
+        node.isLong = true;
+    } else if (flagOf(raw[key]) === undefined || !key.startsWith("exclusive"))
       malformed(key);
   }
   // Draft 4, Swagger and OpenAPI 3.0 make a bound exclusive with a flag.
-  if (raw.exclusiveMinimum === true)
+  if (flagOf(raw.exclusiveMinimum))
     [node.exclusiveMinimum, node.minimum] = [node.minimum, undefined];
-  if (raw.exclusiveMaximum === true)
+  if (flagOf(raw.exclusiveMaximum))
     [node.exclusiveMaximum, node.maximum] = [node.maximum, undefined];
 
   if ("const" in raw) node.enum = [raw.const];
   else if (Array.isArray(raw.enum)) node.enum = [...new Set(raw.enum)];
   else malformed("enum");
   if (Array.isArray(raw.required)) node.required = strings(raw.required);
-  else if (raw.required !== false) malformed("required");
+  else if (flagOf(raw.required) !== false) malformed("required");
+  if (
+    raw.type === "string" &&
+    /^(?!text\/|.*json)./.test(String(raw.contentMediaType ?? "")) &&
+    !raw.contentEncoding
+  )
+    node.format ??= "binary";
   if (raw.default !== undefined) node.default = raw.default;
   if (Array.isArray(raw.examples)) node.examples = raw.examples;
   else if (raw.example !== undefined) node.examples = [raw.example];
-  if (raw.readOnly === true) node.readOnly = true;
+  if (flagOf(raw.readOnly)) node.readOnly = true;
+  for (const key of FLAGS) if (flagOf(raw[key]) === undefined) malformed(key);
 
   const checks = checksOf(raw, losses);
   if (checks.length > 0) node.checks = checks;
@@ -68,7 +78,9 @@ export function plainKeywords(raw: Raw): SchemaNode {
 }
 
 function checksOf(raw: Raw, losses: string[]): Check[] {
-  const checks: Check[] = raw.uniqueItems ? [{ kind: "uniqueItems" }] : [];
+  const checks: Check[] = flagOf(raw.uniqueItems)
+    ? [{ kind: "uniqueItems" }]
+    : [];
   for (const kind of ["minProperties", "maxProperties"] as const) {
     const count = raw[kind];
     if (typeof count === "number") checks.push({ kind, count });
@@ -101,4 +113,8 @@ export function requiredGroups(branches: unknown[]): string[][] | undefined {
 
 function strings(list: unknown[]): string[] {
   return [...new Set(list.map(String))];
+}
+
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
 }

@@ -1,4 +1,5 @@
 import type { JsonSchema } from "../../model/json-schema.js";
+import { tryJson } from "../../util/json.js";
 
 /** A schema with its `$ref`s and `allOf`s worked in, but not yet tidied. */
 export interface SchemaNode extends JsonSchema {
@@ -12,6 +13,12 @@ export interface SchemaNode extends JsonSchema {
   readOnly?: boolean;
   /** Whether `anyOf` was written as `oneOf`. */
   isExclusive?: boolean;
+  /** Whether it was written as `false`, and so is meant to fit nothing. */
+  isForbidden?: boolean;
+  /** Whether its bounds are beyond a JavaScript number. */
+  isLong?: boolean;
+  /** Limits that the description's own examples break, each as `keyword value`. */
+  waived?: string[];
   /** What the original says here and this does not. */
   losses?: string[];
 }
@@ -22,7 +29,7 @@ export function isNever(node: JsonSchema): boolean {
   return node.enum?.length === 0;
 }
 
-const ABOUT = /^(description|title|default|examples|readOnly|losses)$/;
+const ABOUT = /^(description|title|default|examples|readOnly|losses|waived)$/;
 
 /** Parts a node into what is said about the value, and what limits it. */
 export function split(node: SchemaNode): [SchemaNode, SchemaNode] {
@@ -67,4 +74,26 @@ export function hasType(value: unknown, type: string): boolean {
   if (value === null) return type === "null";
   if (Array.isArray(value)) return type === "array";
   return type === "integer" ? Number.isInteger(value) : typeof value === type;
+}
+
+/** A plain value as the type reads it, if it does: `"5"` as an integer, or `5` as text. */
+export function asType(value: unknown, type: string | undefined): unknown {
+  if (type === "string")
+    return typeof value === "number" || typeof value === "boolean"
+      ? String(value)
+      : value;
+  if (typeof value !== "string") return value;
+  if (type === "boolean") return flagOf(value) ?? value;
+  const read =
+    /^(number|integer)$/.test(type ?? "") &&
+    tryJson(value.replace(/^0+\B/, ""));
+  return typeof read === "number" ? read : value;
+}
+
+/** A boolean, also as YAML 1.1 spells it or in quotes. */
+export function flagOf(value: unknown): boolean | undefined {
+  if (typeof value !== "string")
+    return typeof value === "boolean" ? value : undefined;
+  if (/^(true|yes|y|on)$/i.test(value)) return true;
+  return /^(false|no|n|off)$/i.test(value) ? false : undefined;
 }

@@ -1,19 +1,18 @@
-import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
+import { loadAll, YAMLException } from "js-yaml";
 import { parse, type ParseError } from "jsonc-parser";
 import { invalid, orNothing, type UserError } from "../../util/errors.js";
 import { tryJson } from "../../util/json.js";
 import { quote } from "../../util/text.js";
+import { settle, YAML } from "./yaml-scalars.js";
 
 export const LIMITS = { megabytes: 64, depth: 200, values: 5_000_000 };
 
-// Dates stay text, as they are in JSON.
-const YAML = CORE_SCHEMA.withTags(mergeTag);
-
 /** Reads JSON or YAML into a tree that is safe to walk. */
 export function parseDocument(text: string, label: string): unknown {
-  const value = tryJson(text) ?? tryJsonc(text) ?? parseYaml(text, label);
+  const json = tryJson(text) ?? tryJsonc(text);
+  const value = json ?? parseYaml(text, label);
   measure(value, 0, new Map(), label);
-  return value;
+  return json ?? settle(value);
 }
 
 /** JSON with comments, which YAML would take for part of a key. */

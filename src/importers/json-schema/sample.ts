@@ -68,7 +68,9 @@ function sampleOf(schema: JsonSchema, key: string, variant: number): unknown {
   const turn = <T>(choices: T[]): T | undefined =>
     choices[variant % choices.length];
   if (schema.anyOf) {
-    const branch = turn(schema.anyOf.filter(({ type }) => type !== "null")) ?? {
+    const branch = turn(
+      schema.anyOf.filter(({ type, isDigits }) => type !== "null" && !isDigits),
+    ) ?? {
       type: "null",
     };
     return sampleOf({ examples: schema.examples, ...branch }, key, variant);

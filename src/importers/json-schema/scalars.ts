@@ -1,6 +1,6 @@
 import { flagsFor, type JsonSchema } from "../../model/json-schema.js";
 import { quote } from "../../util/text.js";
-import { hasType, type SchemaNode } from "./node.js";
+import { asType, hasType, type SchemaNode } from "./node.js";
 
 export type Report = (loss: string) => void;
 
@@ -16,6 +16,10 @@ const RENAMED = new Map([
   ["byte", "base64"],
 ]);
 
+export function zodFormat(format: string | undefined): string | undefined {
+  return RENAMED.get(format ?? "") ?? format;
+}
+
 export function tidyString(node: SchemaNode, report: Report): JsonSchema {
   const { minLength, maxLength } = node;
   let { format, pattern } = node;
@@ -30,10 +34,9 @@ export function tidyString(node: SchemaNode, report: Report): JsonSchema {
     );
     pattern = undefined;
   }
-  format = RENAMED.get(format ?? "") ?? format;
   return {
     type: "string",
-    format,
+    format: zodFormat(format),
     pattern,
     minLength: minLength || undefined,
     maxLength,
@@ -81,8 +84,23 @@ export function tidyEnum(
     report("a choice among objects or lists is not checked");
     return undefined;
   }
-  const values = all.filter((value) => !type || hasType(value, type));
-  if (values.length > 0 || all.length === 0) return { type, enum: values };
+  if (
+    all.some((value) => Number.isInteger(value) && !Number.isSafeInteger(value))
+  ) {
+    report("a choice among integers too long for JavaScript is not checked");
+    return undefined;
+  }
   // Unquoted in YAML, `[1, 2]` are numbers, though the author said string.
-  return type === "string" ? { type, enum: all.map(String) } : { enum: all };
+  const read = [...new Set(all.map((value) => asType(value, type)))];
+  const strays = read.filter(
+    (value) => type && value !== null && !hasType(value, type),
+  );
+  if (strays.length > 0)
+    report(
+      `the choice ${quote(String(strays[0]))} is not of the type ${quote(type ?? "")}, and is accepted all the same`,
+    );
+  const values = read.filter((value) => !type || value !== null);
+  return strays.length > 0 || values.length === 0
+    ? { enum: read }
+    : { type, enum: values };
 }

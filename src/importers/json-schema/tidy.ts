@@ -6,8 +6,15 @@ import {
 } from "../../model/json-schema.js";
 import { capitalize, isLegalKey, isSecretName } from "../../model/name.js";
 import { quote } from "../../util/text.js";
-
-import { isUnlimited, type SchemaNode, typeOf, withoutNull } from "./node.js";
+import { orDigits } from "./integers.js";
+import { satisfiable } from "./loosen.js";
+import {
+  asType,
+  isUnlimited,
+  type SchemaNode,
+  typeOf,
+  withoutNull,
+} from "./node.js";
 import { type Report, tidyEnum, tidyNumber, tidyString } from "./scalars.js";
 import { areDisjoint, tagOf } from "./unions.js";
 import { addsTo, condense, HIDDEN_TEXT, sentence, visible } from "./wording.js";
@@ -27,16 +34,17 @@ interface Position {
   key: string;
   /** Whether objects keep unlisted keys. */
   isOpen: boolean;
-  /** Where losses go: all of them, and those of the nearest property. */
-  losses: Set<string>;
+  /** Where losses go: each with its paths, and those of the nearest property. */
+  losses: Map<string, Set<string>>;
   comments: Set<string>;
 }
 
 const MAX_FIELD_TEXT = 400;
+const MOST_PLACES = 2;
 
 /** Reduces a schema to what zod can say, and reports the rest by path. */
 export function tidy(root: SchemaNode, role: Role): Tidied {
-  const losses = new Set<string>();
+  const losses = new Map<string, Set<string>>();
   const place = {
     role,
     path: "",
@@ -45,17 +53,33 @@ export function tidy(root: SchemaNode, role: Role): Tidied {
     losses,
     comments: new Set<string>(),
   };
-  return { schema: tidyNode(root, place), losses: [...losses] };
+  return { schema: tidyNode(root, place), losses: linesOf(losses) };
+}
+
+/** A line for each loss, however many places have it. */
+function linesOf(losses: Position["losses"]): string[] {
+  return [...losses].flatMap(([loss, paths]) => {
+    const [first, ...more] = paths;
+    return more.length < MOST_PLACES
+      ? [...paths].map((path) => `${path}: ${loss}`)
+      : `${first} and ${more.length} more places: ${loss}`;
+  });
 }
 
 function reporter({ path, losses, comments }: Position): Report {
   return (loss) => {
-    losses.add(`${path ? quote(path) : "the top level"}: ${loss}`);
+    losses.set(
+      loss,
+      (losses.get(loss) ?? new Set<string>()).add(
+        path ? quote(path) : "the top level",
+      ),
+    );
     comments.add(`// ${capitalize(loss)}.`);
   };
 }
 
-function tidyNode(node: SchemaNode, place: Position): JsonSchema {
+function tidyNode(stated: SchemaNode, place: Position): JsonSchema {
+  const node = place.role === "request" ? satisfiable(stated) : stated;
   const report = reporter(place);
   node.losses?.forEach(report);
   const limits = tidyLimits(node, place);
@@ -66,14 +90,16 @@ function tidyNode(node: SchemaNode, place: Position): JsonSchema {
   const text = node.description ?? withoutNull(node).description ?? title ?? "";
   if (visible(text) !== text) report(HIDDEN_TEXT);
 
-  const { default: given, examples } = node;
+  const { examples, waived } = node;
+  const type = typeOf(withoutNull(node));
+  const given = asType(node.default, type);
   const fits = given !== undefined && !misfit(given, limits);
   const isRequest = place.role === "request";
   if (given !== undefined && !fits && !isRequest)
     report(
       `the default ${quote(JSON.stringify(given))} does not fit, and is left out`,
     );
-  const [example] = examples ?? [];
+  const example = asType(examples?.[0], type);
   const brief = (label: string, value: unknown): string | false =>
     /^.{1,60}$/.test(JSON.stringify(value) ?? "") &&
     `${label}: ${visible(JSON.stringify(value))}.`;
@@ -88,6 +114,7 @@ function tidyNode(node: SchemaNode, place: Position): JsonSchema {
       limits.type === "string" &&
       !limits.enum &&
       brief("Example", example),
+    waived && `The API's description asks for ${visible(waived.join(", "))}.`,
     limits.description,
   ].filter(Boolean);
   const own = isRequest ? condense(text, MAX_FIELD_TEXT) : visible(text);
@@ -128,7 +155,9 @@ function tidyLimits(node: SchemaNode, place: Position): JsonSchema {
       return tidyString(node, report);
     case "integer":
     case "number":
-      return tidyNumber(node, type);
+      return place.role === "request"
+        ? orDigits(tidyNumber(node, type), node, place.path)
+        : tidyNumber(node, type);
     case "array":
       if (!node.items)
         report("the list does not say what its items are, so any value passes");

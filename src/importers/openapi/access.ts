@@ -1,7 +1,8 @@
 import type { Credential } from "../../model/http-call.js";
 import { words } from "../../model/name.js";
 import { quote } from "../../util/text.js";
-import { listOf } from "../json-schema/expand.js";
+import { listOf } from "../json-schema/keywords.js";
+import type { SchemaNode } from "../json-schema/node.js";
 import {
   type Api,
   type Operation,
@@ -9,7 +10,9 @@ import {
   textOf,
   Unservable,
 } from "./api.js";
+import type { Body } from "./body.js";
 import type { Parameter } from "./parameters.js";
+import { type Field, secretOf } from "./secrets.js";
 
 export function variableName(...parts: string[]): string {
   return parts.flatMap(words).join("_").toUpperCase();
@@ -50,9 +53,9 @@ export interface Access {
   auth: Credential[][];
   /** The parameters that are no credentials, and so are the model's to fill. */
   parameters: Parameter[];
+  /** Likewise without its credentials. */
+  body: Body | undefined;
 }
-
-const KEY_NAME = /^(x_)?(api_?key|(api|auth|access)_token|authorization)$/;
 
 /** An operation's credentials, whether it declares them as security or as parameters. */
 export function accessOf(
@@ -60,6 +63,7 @@ export function accessOf(
   operation: Operation,
   service: string,
   all: Parameter[],
+  offered: Body | undefined,
 ): Access {
   const schemes = schemesOf(api, service);
   const wanted = listOf(operation.raw.security ?? api.root.security).map(
@@ -78,34 +82,53 @@ export function accessOf(
   }
 
   let auth = usable.length > 0 ? usable : [[]];
-  const parameters: Parameter[] = [];
-  for (const parameter of all) {
-    const { name, place } = parameter;
+  /** Gives a field to the environment if it is a credential, and says whether it was. */
+  const claim = (field: Field, isRequired: boolean): boolean => {
+    const { name, place } = field;
     const carries = (credential: Credential | undefined): boolean =>
       credential !== undefined &&
       (credential.name ?? "authorization").toLowerCase() ===
         name.toLowerCase() &&
       (credential.name ? credential.scheme : "header") === place;
+    if (auth.flat().some(carries)) return true;
     const declared = [...schemes.values()].find(carries);
-    const looksLikeKey =
-      KEY_NAME.test(words(name).join("_")) &&
-      /^(header|query|cookie)$/.test(place);
-    if (!declared && !looksLikeKey) parameters.push(parameter);
-    else if (!auth.flat().some(carries)) {
-      const credential = declared ?? {
+    const own = secretOf(field, service);
+    const twin = usable.flat().find((each) => each.name === name);
+    const credential =
+      declared ??
+      (own && {
         scheme: place as "header",
         name,
-        env: variableName(service, name.replace(/^x-/i, "")),
-      };
-      const withIt = auth.map((choice) => [...choice, credential]);
-      // Each optional one doubles the alternatives, so there is a bound.
-      auth = parameter.isRequired
-        ? withIt
-        : auth.length < 16
-          ? [...withIt, ...auth]
-          : auth;
-    }
-  }
+        env: (place === "body" && twin?.env) || variableName(service, own),
+      });
+    if (!credential) return false;
+    auth = withCredential(auth, credential, isRequired);
+    return true;
+  };
+  const parameters = all.filter(({ name, place, isRequired, schema }) => {
+    const description = textOf(
+      schema.description ?? api.get(listOf(schema.allOf)[0]).description,
+    );
+    return (
+      !/^(header|query|cookie)$/.test(place) ||
+      !claim({ name, place, description }, isRequired)
+    );
+  });
+  const { properties = {}, required } = offered?.node ?? {};
+  const secrets = Object.entries(properties)
+    .filter(
+      ([name, { description = "", readOnly }]) =>
+        !readOnly &&
+        claim(
+          { name, place: "body", description },
+          required?.includes(name) ?? false,
+        ),
+    )
+    .map(([name]) => name);
+  const body =
+    offered && secrets.length > 0
+      ? { ...offered, node: without(offered.node, secrets) }
+      : offered;
   const distinct = [
     ...new Map(auth.map((choice) => [JSON.stringify(choice), choice])).values(),
   ];
@@ -113,7 +136,34 @@ export function accessOf(
   const ordered = distinct.sort(
     (a, b) => Number(a.length === 0) - Number(b.length === 0),
   );
-  return { auth: ordered[0]?.length ? ordered : [], parameters };
+  return { auth: ordered[0]?.length ? ordered : [], parameters, body };
+}
+
+function withCredential(
+  auth: Credential[][],
+  credential: Credential,
+  isRequired: boolean,
+): Credential[][] {
+  const withIt = auth.map((choice) => [...choice, credential]);
+  if (isRequired) return withIt;
+  const others = auth.filter(
+    (choice) => !choice.some(({ env }) => env === credential.env),
+  );
+  // Each optional one doubles the alternatives, so there is a bound.
+  return auth.length < 16 ? [...withIt, ...others] : auth;
+}
+
+function without(node: SchemaNode, keys: string[]): SchemaNode {
+  const left = Object.entries(node.properties ?? {}).filter(
+    ([key]) => !keys.includes(key),
+  );
+  return {
+    ...node,
+    properties: Object.fromEntries(left),
+    required: node.required?.filter((key) => !keys.includes(key)),
+    additionalProperties:
+      node.additionalProperties ?? (left.length > 0 ? undefined : false),
+  };
 }
 
 /** The `env` of a tool: a variable is required when every alternative needs it. */

@@ -1,7 +1,7 @@
 import { invalid } from "../../util/errors.js";
 import { isRecord } from "../../util/json.js";
 import { quote } from "../../util/text.js";
-import { listOf } from "../json-schema/expand.js";
+import { listOf } from "../json-schema/keywords.js";
 import { type Document, isRemote } from "../json-schema/read-document.js";
 import { type Linked, linkRefs, type Reach } from "../json-schema/refs.js";
 

@@ -3,16 +3,19 @@ import type { ImportedTool } from "../../model/imported.js";
 import type { JsonSchema } from "../../model/json-schema.js";
 import { UserError } from "../../util/errors.js";
 import { buildSpec, type BuiltSpec } from "../flags/build.js";
+import { flagOf } from "../json-schema/node.js";
 import { sampleInput } from "../json-schema/sample.js";
 import { condense, sentence } from "../json-schema/wording.js";
 import { accessOf, serverOf, variableName, variablesOf } from "./access.js";
 import { type Api, type Operation, textOf, Unservable } from "./api.js";
+import { bodyOf } from "./body.js";
 import { declaredType } from "./declared-header.js";
+import { effectOf } from "./effect.js";
 import { inputsOf } from "./inputs.js";
-import { bodyOf, successOf } from "./media.js";
-import { effectOf } from "./naming.js";
+import { successOf } from "./media.js";
 import { type Paged, pagingOf } from "./paging.js";
 import { parametersOf } from "./parameters.js";
+import { routeOf } from "./route.js";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_DESCRIPTION = 1000;
@@ -49,21 +52,23 @@ function build(
 ): BuiltSpec {
   const { method } = operation;
   if (method === "TRACE") throw new Unservable("fetch cannot send TRACE.");
-  // What follows "#" only tells apart operations that share a path.
-  const [route = "", search] = operation.path.replace(/#.*/s, "").split("?");
-  const path = route.replace(/^\/?/, "/");
-  if (path.split("/").includes(".."))
-    throw new Unservable("Its path climbs above the base URL.");
-  const all = parametersOf(api, operation, path);
-  const body = bodyOf(api, operation, all);
+  const { path, placeholders, search } = routeOf(operation);
+  const all = parametersOf(api, operation, placeholders);
+  const offered = bodyOf(api, operation, all);
   const success = successOf(api, operation);
-  const { auth, parameters } = accessOf(api, operation, service, all);
+  const { auth, parameters, body } = accessOf(
+    api,
+    operation,
+    service,
+    all,
+    offered,
+  );
   const paged =
     method === "GET" ? pagingOf(api, parameters, success) : undefined;
   const pagination =
     paged && (paged.paging.by === "byOffset" ? "offset" : "cursor");
   const own = parameters.filter((each) => !paged?.replaced.includes(each));
-  const { schema, losses, fields, bodyKey } = inputsOf(
+  const { schema, losses, fields, wireBody } = inputsOf(
     api,
     own,
     body,
@@ -82,16 +87,16 @@ function build(
     fixedQuery: Object.fromEntries(
       [...new URLSearchParams(search)].filter((pair) => !isParameter(pair)),
     ),
-    body: body && {
-      encoding: body.encoding,
-      contentType:
-        body.encoding === "json" &&
-        sentAs?.includes("json") &&
-        body.contentType === "application/json"
-          ? sentAs
-          : body.contentType,
-      key: bodyKey,
-    },
+    body: body &&
+      wireBody && {
+        ...wireBody,
+        contentType:
+          body.encoding === "json" &&
+          sentAs?.includes("json") &&
+          body.contentType === "application/json"
+            ? sentAs
+            : body.contentType,
+      },
     accept: declaredType(api, all, "accept") ?? success.accept,
     auth,
     paging: paged?.paging,
@@ -140,7 +145,7 @@ function descriptionOf({ summary, address, raw, shared }: Operation): string {
   const said =
     condense(text, MAX_DESCRIPTION) ||
     condense(`Calls ${address}.`, MAX_DESCRIPTION);
-  return raw.deprecated === true ? `Deprecated. ${said}` : said;
+  return flagOf(raw.deprecated) ? `Deprecated. ${said}` : said;
 }
 
 /** Narrows our `limit` to the page sizes that the API takes. */

@@ -1,4 +1,5 @@
 import { unescape } from "node:querystring";
+import { subtypesOf } from "../json-schema/subtypes.js";
 import type { Api, Operation } from "./api.js";
 
 const FOR_ALL = [
@@ -25,6 +26,8 @@ export function excerptOf({ root }: Api, operations: Operation[]): unknown {
     if (!isNode(value) || whole.has(value)) return;
     whole.add(value);
     noteRef(value);
+    for (const { ref, schema } of subtypesOf(root, value))
+      if (schema) refs.add(ref);
     Object.values(value).forEach(keep);
   };
   /** Keeps what is at a path. If there is nothing, returns where the way ended. */

@@ -1,6 +1,11 @@
-import type { WireField, WireLocation } from "../../model/http-call.js";
+import type {
+  WireBody,
+  WireField,
+  WireLocation,
+} from "../../model/http-call.js";
 import { claimKey } from "../../model/name.js";
 import { expand } from "../json-schema/expand.js";
+import { integerPaths } from "../json-schema/integers.js";
 import { plainKey } from "../json-schema/keys.js";
 import {
   isUnlimited,
@@ -10,17 +15,14 @@ import {
 } from "../json-schema/node.js";
 import { type Tidied, tidy } from "../json-schema/tidy.js";
 import { type Api, Unservable } from "./api.js";
-import type { Body } from "./media.js";
+import { type Body, BUDGET } from "./body.js";
 import type { Parameter } from "./parameters.js";
 
 export interface Inputs extends Tidied {
   fields: WireField[];
-  /** Set when one input is the whole body. */
-  bodyKey: string | undefined;
+  wireBody: WireBody | undefined;
 }
 
-// A model reads the whole schema on every turn, so deep models are cut.
-const BUDGET = 1500;
 // The client sets these, or they would let an argument choose the host or the method.
 const OWN_HEADERS =
   /^(accept|accept-encoding|connection|content-length|content-type|cookie|expect|forwarded|host|keep-alive|transfer-encoding|upgrade|x-forwarded-\w+|x-(http-)?method(-override)?|x-(original|rewrite)-url)$/i;
@@ -60,7 +62,7 @@ export function inputsOf(
       if (place === "header" && OWN_HEADERS.test(name)) continue;
       // A URL has no way to say null.
       const node = {
-        ...withoutNull(expand(schema, api.lookup, BUDGET)),
+        ...withoutNull(expand(schema, api.lookup, BUDGET, { as: "request" })),
         readOnly: undefined,
       };
       const key = declare(name, place, node, isRequired);
@@ -74,7 +76,7 @@ export function inputsOf(
   }
 
   let bodyKey: string | undefined;
-  const whole = body && withoutNull(expand(body.schema, api.lookup, BUDGET));
+  const whole = body?.node;
   if (whole && isFlat(whole)) {
     for (const [name, node] of Object.entries(whole.properties ?? {})) {
       if (node.readOnly) continue;
@@ -84,10 +86,15 @@ export function inputsOf(
         node,
         whole.required?.includes(name) ?? false,
       );
-      fields.push({ key, name, place: "body", style: body.styles.get(name) });
+      fields.push({
+        key,
+        name,
+        place: "body",
+        style: unusual(body.styles.get(name), body),
+      });
     }
   } else if (whole) {
-    const isForm = body.encoding === "form";
+    const isForm = body.encoding !== "json";
     if (
       isForm &&
       !isUnlimited(whole) &&
@@ -108,7 +115,39 @@ export function inputsOf(
     required,
     losses: bodyKey ? undefined : whole?.losses,
   };
-  return { ...tidy(root, "request"), fields, bodyKey };
+  const tidied = tidy(root, "request");
+  const integersAt = (key: string): string[] | undefined =>
+    integerPaths(tidied.schema.properties?.[key]);
+  for (const field of fields) {
+    const paths = integersAt(field.key);
+    // Outside JSON, digits read the same as text or as a number.
+    const isJson =
+      /^(json|content)$/.test(field.style?.style ?? "") ||
+      (field.place === "body" &&
+        (body?.encoding === "json" || (!field.style && paths?.join())));
+    if (isJson) field.integers = paths;
+  }
+  const styles = [...(body?.styles ?? [])].flatMap(([name, style]) =>
+    style ? [[name, style] as const] : [],
+  );
+  const wireBody = body && {
+    encoding: body.encoding,
+    contentType: body.contentType,
+    ...(bodyKey && {
+      key: bodyKey,
+      integers: integersAt(bodyKey),
+      styles: body.encoding === "json" ? undefined : Object.fromEntries(styles),
+    }),
+  };
+  return { ...tidied, fields, wireBody };
+}
+
+/** A form explodes its fields unless it is told otherwise. */
+function unusual(
+  style: WireField["style"],
+  { encoding }: Body,
+): WireField["style"] {
+  return encoding === "form" && style?.style === "form" ? undefined : style;
 }
 
 /** Whether the body's fields can stand beside the parameters with nothing lost. */
@@ -130,7 +169,7 @@ function isFlat({
 /** Delimiters make no difference to a single value. */
 function matters(style: WireField["style"], node: SchemaNode): boolean {
   return (
-    /^(label|matrix|json)$/.test(style?.style ?? "") ||
+    /^(label|matrix|json|segments)$/.test(style?.style ?? "") ||
     !/^(string|number|integer|boolean)$/.test(node.type ?? "")
   );
 }

@@ -1,5 +1,8 @@
+import { words } from "../../model/name.js";
+import { isRecord } from "../../util/json.js";
 import { quote } from "../../util/text.js";
-import { listOf } from "../json-schema/expand.js";
+import { listOf } from "../json-schema/keywords.js";
+import { flagOf } from "../json-schema/node.js";
 import {
   type Api,
   type Operation,
@@ -7,16 +10,6 @@ import {
   textOf,
   Unservable,
 } from "./api.js";
-import { type Parameter, styleOf } from "./parameters.js";
-
-export interface Body {
-  encoding: "json" | "form";
-  contentType: string;
-  isRequired: boolean;
-  schema: unknown;
-  /** How a form writes its fields, by name. */
-  styles: Map<string, Parameter["style"]>;
-}
 
 export interface Success {
   schema: unknown;
@@ -25,16 +18,15 @@ export interface Success {
   hasLinkHeader: boolean;
 }
 
-const PLAIN_JSON = "application/json";
-const FORM = "application/x-www-form-urlencoded";
+export const PLAIN_JSON = "application/json";
 const STREAM = /event-stream|ndjson|jsonl|json-seq|stream[+=]|multipart\//;
 
-const isJson = (type: string): boolean =>
+export const isJson = (type: string): boolean =>
   /[/+]json\b/.test(type) && !STREAM.test(type) && !type.includes("*");
-const isAnything = (type: string): boolean =>
+export const isAnything = (type: string): boolean =>
   /^(\*|application)\/\*/.test(type);
 
-function jsonAmong(types: string[]): string | undefined {
+export function jsonAmong(types: string[]): string | undefined {
   return (
     types.find((type) => type.split(";")[0] === PLAIN_JSON) ??
     types.find(isJson) ??
@@ -42,7 +34,7 @@ function jsonAmong(types: string[]): string | undefined {
   );
 }
 
-function swaggerTypes(
+export function swaggerTypes(
   { root }: Api,
   { raw }: Operation,
   key: string,
@@ -52,7 +44,7 @@ function swaggerTypes(
   return types.length > 0 ? types : [usual];
 }
 
-function isBinary(api: Api, schema: unknown): boolean {
+export function isBinary(api: Api, schema: unknown): boolean {
   const { type, format, allOf } = api.get(schema);
   return (
     type === "file" ||
@@ -61,93 +53,6 @@ function isBinary(api: Api, schema: unknown): boolean {
       .slice(0, 1)
       .some((part) => isBinary(api, { ...api.get(part), allOf: undefined }))
   );
-}
-
-export function bodyOf(
-  api: Api,
-  operation: Operation,
-  parameters: Parameter[],
-): Body | undefined {
-  const { content, isRequired } = api.isSwagger
-    ? swaggerBody(api, operation, parameters)
-    : openApiBody(api, operation);
-  const types = Object.keys(content);
-  if (types.length === 0) return undefined;
-  if (/^(GET|HEAD)$/.test(operation.method)) {
-    if (!isRequired) return undefined;
-    throw new Unservable(
-      `It needs a body with ${operation.method}, which fetch cannot send.`,
-    );
-  }
-  const json = jsonAmong(types);
-  const type = json ?? types.find((each) => each.startsWith(FORM));
-  if (type === undefined) {
-    const kind = types.some((each) => each.startsWith("multipart/"))
-      ? "multipart"
-      : "neither JSON nor a form";
-    throw new Unservable(
-      `Its request body is ${kind} (${types.map(quote).join(", ")}).`,
-    );
-  }
-  const { schema, encoding } = api.get(content[type]);
-  if (isBinary(api, schema))
-    throw new Unservable("Its request body is binary.");
-  const styles = api.isSwagger
-    ? parameters.map(({ name, style }) => [name, style] as const)
-    : Object.entries(api.get(encoding)).map(
-        ([name, raw]) => [name, styleOf(raw, "query", false)] as const,
-      );
-  return {
-    encoding: json ? "json" : "form",
-    contentType: isAnything(type) ? PLAIN_JSON : type,
-    isRequired,
-    schema,
-    styles: new Map(json ? [] : styles),
-  };
-}
-
-interface Offered {
-  content: Raw;
-  isRequired: boolean;
-}
-
-function openApiBody(api: Api, { raw }: Operation): Offered {
-  const { content, required } = api.get(raw.requestBody);
-  return { content: api.get(content), isRequired: String(required) === "true" };
-}
-
-function swaggerBody(
-  api: Api,
-  operation: Operation,
-  parameters: Parameter[],
-): Offered {
-  const whole = parameters.find(({ place }) => place === "body");
-  const fields = parameters.filter(({ place }) => place === "formData");
-  if (!whole && fields.length === 0) return { content: {}, isRequired: false };
-  const types = swaggerTypes(api, operation, "consumes", PLAIN_JSON);
-  if (whole) {
-    const content = Object.fromEntries(
-      types.map((type) => [type, { schema: whole.schema }]),
-    );
-    return { content, isRequired: whole.isRequired };
-  }
-  const isMultipart =
-    fields.some(({ schema }) => isBinary(api, schema)) ||
-    types.every((type) => type.startsWith("multipart/"));
-  const required = fields
-    .filter(({ isRequired }) => isRequired)
-    .map(({ name }) => name);
-  const properties = Object.fromEntries(
-    fields.map(({ name, schema }) => [name, schema]),
-  );
-  return {
-    content: {
-      [isMultipart ? "multipart/form-data" : FORM]: {
-        schema: { properties, required },
-      },
-    },
-    isRequired: required.length > 0,
-  };
 }
 
 /** What the operation sends back when it succeeds. */
@@ -187,6 +92,13 @@ export function successOf(api: Api, operation: Operation): Success {
       `Its response is ${kind} (${types.map(quote).join(", ")}).`,
     );
   }
+  const mark = [operation.raw, response, content[type ?? ""], schema]
+    .flatMap((each) => Object.entries(api.get(each)))
+    .find(marksStream);
+  if (mark)
+    throw new Unservable(
+      `Its response is a stream (it is marked ${quote(mark[0])}).`,
+    );
   if ("101" in responses)
     throw new Unservable("Its response is a stream (it switches protocols).");
   return {
@@ -199,4 +111,16 @@ export function successOf(api: Api, operation: Operation): Success {
       /^link$/i.test(name),
     ),
   };
+}
+
+/** An extension such as `x-streaming: true`. With a condition, the stream is only on request. */
+function marksStream([key, value]: [string, unknown]): boolean {
+  const isOn = isRecord(value)
+    ? !Object.keys(value).some((each) => /condition/i.test(each))
+    : flagOf(value);
+  return (
+    key.startsWith("x-") &&
+    isOn === true &&
+    /(^| )stream(ing|ed)?( response)?$/.test(words(key).join(" "))
+  );
 }

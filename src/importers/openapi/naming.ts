@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { MAX_NAME_LENGTH, parseNamePart, words } from "../../model/name.js";
 import { mainVerb } from "../../model/safety.js";
-import { asVerb, type Effect, type Verb } from "../../model/verbs.js";
+import { asVerb } from "../../model/verbs.js";
 import { invalid } from "../../util/errors.js";
 import { isRecord } from "../../util/json.js";
 import { quote } from "../../util/text.js";
@@ -30,14 +30,14 @@ export function serviceOf(
   );
 }
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   return words(text.normalize("NFKD").replace(/\p{M}/gu, ""));
 }
 
 const METHOD_VERBS: Record<string, string> = { PUT: "update", PATCH: "update" };
 
 /** The id without the path and method that FastAPI appends to a function's name. */
-function ownId({ operationId = "", method, path }: Operation): string {
+export function ownId({ operationId = "", method, path }: Operation): string {
   const suffix = `${path.replace(/\W/g, "_")}_${method.toLowerCase()}`;
   return operationId.endsWith(suffix) && operationId !== suffix
     ? operationId.slice(0, -suffix.length)
@@ -45,7 +45,7 @@ function ownId({ operationId = "", method, path }: Operation): string {
 }
 
 /** An operation's action, then its resource. */
-function phraseOf(operation: Operation): string[] {
+export function phraseOf(operation: Operation): string[] {
   const { method, path } = operation;
   const usual = METHOD_VERBS[method] ?? method.toLowerCase();
   const segments = path
@@ -129,52 +129,5 @@ export function nameOperations(
         .slice(0, MAX_NAME_LENGTH - hash.length - 1);
       return [operation, `${stem}_${hash}`];
     }),
-  );
-}
-
-const CAUTION: Effect[] = ["reads", "adds", "changes", "destroys"];
-const METHOD_EFFECTS: Record<string, Effect> = {
-  GET: "reads",
-  HEAD: "reads",
-  DELETE: "destroys",
-};
-
-// With no method to go by these may write, but they are no evidence against a GET.
-const OFTEN_READS = /^(query|check|download|export|resolve|load|open)$/;
-
-function asReading(phrase: string[]): string[] {
-  return phrase.map((word, index) => {
-    const checksIn =
-      word === "check" && /^(in|out)$/.test(phrase[index + 1] ?? "");
-    return OFTEN_READS.test(word) && !checksIn ? "get" : word;
-  });
-}
-
-/** What an operation does, by the more cautious of its method and its verb. */
-export function effectOf(operation: Operation): Verb {
-  const { method, operationId, path } = operation;
-  const weigh = (all: string[]): string[] =>
-    METHOD_EFFECTS[method] === "reads" ? asReading(all) : all;
-  const phrase = weigh(phraseOf(operation));
-  // With no id, the verb may end the path, as in `GET /cache/clear`.
-  const last = operationId
-    ? undefined
-    : asVerb(weigh(wordsOf(path.split("/").at(-1) ?? ""))[0] ?? "");
-  const verbs = [mainVerb(phrase), !/\}$/.test(path) && last].filter(
-    (verb) => typeof verb === "object",
-  );
-  // POST is no more than additive only where its verb says so.
-  const onlyAdds = method === "POST" && verbs[0]?.effect === "adds";
-  const effect = METHOD_EFFECTS[method] ?? (onlyAdds ? "adds" : "changes");
-  return verbs.reduce(
-    (worst, verb) =>
-      CAUTION.indexOf(verb.effect) > CAUTION.indexOf(worst.effect)
-        ? verb
-        : worst,
-    {
-      word: method,
-      effect,
-      isAlsoNoun: false,
-    },
   );
 }

@@ -1,6 +1,8 @@
 import type { WireField, WireLocation } from "../../model/http-call.js";
 import { isRecord } from "../../util/json.js";
-import { listOf } from "../json-schema/expand.js";
+import { quote } from "../../util/text.js";
+import { listOf } from "../json-schema/keywords.js";
+import { flagOf } from "../json-schema/node.js";
 import {
   type Api,
   type Operation,
@@ -8,6 +10,7 @@ import {
   textOf,
   Unservable,
 } from "./api.js";
+import { keepsSlashes, type Placeholder } from "./route.js";
 
 /** A parameter, as OpenAPI 3 has it. Swagger's body and form fields are `body` and `formData`. */
 export interface Parameter {
@@ -24,13 +27,10 @@ const PLACES = /^(path|query|header|cookie|body|formData)$/;
 export function parametersOf(
   api: Api,
   operation: Operation,
-  path: string,
+  placeholders: Placeholder[],
 ): Parameter[] {
   const byId = new Map<string, Parameter>();
-  const placeholders = [...path.matchAll(/\{([^}]*)\}/g)].map(
-    ([, name = ""]) => name,
-  );
-  const implied = placeholders.map((name) => ({
+  const implied = placeholders.map(({ name }) => ({
     name,
     in: "path",
     type: "string",
@@ -40,29 +40,71 @@ export function parametersOf(
     listOf(parameters),
   );
   for (const raw of [...implied, ...declared].map(api.get)) {
-    const name = textOf(raw.name);
+    const stated = textOf(raw.name);
     const place = textOf(raw.in);
+    const placeholder =
+      place === "path"
+        ? placeholders.find(
+            (each) => each.name === stated || each.written === stated,
+          )
+        : undefined;
+    const name = placeholder?.name ?? stated;
     if (!PLACES.test(place) || (!name && place !== "body"))
       throw new Unservable(
         `One of its parameters has no name, or no known place ("in").`,
       );
-    if (place === "path" && !placeholders.includes(name)) continue;
+    if (place === "path" && !placeholder) continue;
     const [media] = Object.entries(api.get(raw.content));
     const schema = media
       ? api.get(media[1]).schema
-      : (raw.schema ?? { ...raw, required: undefined });
-    const { description, example = raw["x-example"] } = raw;
+      : (raw.schema ?? {
+          ...raw,
+          required: undefined,
+          example: undefined,
+          examples: undefined,
+        });
+    const examples = examplesOf(api, media ? api.get(media[1]) : raw);
+    const isGreedy =
+      placeholder &&
+      (placeholder.isGreedy || keepsSlashes(raw, api.get(schema)));
+    const pattern = api.get(schema).pattern ? undefined : placeholder?.pattern;
     byId.set(`${place} ${place === "header" ? name.toLowerCase() : name}`, {
       name,
       place: place as Parameter["place"],
-      isRequired: String(raw.required) === "true" || place === "path",
-      schema: { allOf: [schema], description, example },
+      isRequired: place === "path" || isRequiredBy(raw, quote(name)),
+      schema: {
+        allOf: [schema],
+        description: raw.description,
+        pattern,
+        examples: examples ?? examplesOf(api, raw),
+      },
       style: media?.[0].includes("json")
         ? { style: "json" }
-        : styleOf(raw, place, api.isSwagger),
+        : isGreedy
+          ? { style: "segments" }
+          : styleOf(raw, place, api.isSwagger),
     });
   }
   return [...byId.values()];
+}
+
+export function isRequiredBy({ required }: Raw, subject: string): boolean {
+  const flag = flagOf(required ?? false);
+  if (flag !== undefined) return flag;
+  throw new Unservable(
+    `The "required" of ${subject} is ${JSON.stringify(required)}, where true or false is needed.`,
+  );
+}
+
+/** The values that a parameter or a media type shows, if any. */
+export function examplesOf(api: Api, raw: Raw): unknown[] | undefined {
+  const named = Object.values(
+    api.get(Array.isArray(raw.examples) ? {} : raw.examples),
+  ).map((each) => api.get(each).value);
+  const all = [raw.example, raw["x-example"], ...named].filter(
+    (each) => each !== undefined,
+  );
+  return all.length > 0 ? all : undefined;
 }
 
 const COLLECTIONS: Record<string, string> = {
@@ -88,9 +130,9 @@ export function styleOf(
     return isPairs ? { explode: false } : undefined;
   }
   const style = STYLES.test(textOf(raw.style)) ? textOf(raw.style) : undefined;
-  const isUnusual =
-    raw.explode === !(isPairs && !style) && style !== "deepObject";
+  const explode = flagOf(raw.explode);
+  const isUnusual = explode === !(isPairs && !style) && style !== "deepObject";
   return style || isUnusual
-    ? { style, explode: isUnusual ? (raw.explode as boolean) : undefined }
+    ? { style, explode: isUnusual ? explode : undefined }
     : undefined;
 }

@@ -27,7 +27,7 @@ async function expandOwn(raw: Raw, origin: Origin): Promise<SchemaNode> {
   // Linking rewrites `$ref`s, and YAML aliases may share them with another tool.
   const value = structuredClone(raw);
   const { lookup } = await linkRefs({ ...origin, value }, origin);
-  return expand(value, lookup, BUDGET, { reportsUnknown: true });
+  return expand(value, lookup, BUDGET, { as: "spec" });
 }
 
 export async function readOutput(raw: Raw, origin: Origin): Promise<Tidied> {

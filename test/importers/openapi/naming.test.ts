@@ -1,14 +1,20 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import {
-  effectOf,
-  nameOperations,
-} from "../../../src/importers/openapi/naming.js";
+import { effectOf } from "../../../src/importers/openapi/effect.js";
+import { nameOperations } from "../../../src/importers/openapi/naming.js";
 import { identifierOf } from "../../../src/model/name.js";
 
-function operation(address, operationId) {
+function operation(address, operationId, summary = "") {
   const [method, path] = address.split(" ");
-  return { id: operationId ?? address, address, method, path, operationId };
+  return {
+    id: operationId ?? address,
+    address,
+    method,
+    path,
+    operationId,
+    summary,
+    raw: {},
+  };
 }
 
 const namesOf = (operations, known = new Map()) => [
@@ -66,6 +72,22 @@ it.each([
 ])("%s %s is %s, and %s", (address, id, name, effect) => {
   const one = operation(address, id);
   expect([namesOf([one])[0], effectOf(one).effect]).toEqual([name, effect]);
+});
+
+it.each([
+  ["GET /views.open", "views_open", false],
+  ["GET /dialog.open", "dialog_open", false],
+  ["GET /views.open", undefined, false],
+  ["GET /views.publish", "views_publish", false],
+  ["GET /cache/clear", "getCacheClear", false],
+  ["GET /users/{name}", "getOrCreateUser", false],
+  ["GET /guilds/{id}/requests", "get_guild_join_requests", true],
+  ["GET /evals/{id}/runs/{run}", "get_eval_run", true],
+  ["GET /orders/open", "listOpenOrders", true],
+  ["GET /openOrders", "openOrders", true],
+  ["GET /sites/{id}/deploy", "getSiteDeploy", true],
+])("%s %s only reads: %s", (address, id, reads) => {
+  expect(effectOf(operation(address, id)).effect === "reads").toBe(reads);
 });
 
 it("keeps a known name when a twin appears", () => {

@@ -104,7 +104,7 @@ describe("what is generated", () => {
     const { inputJsonSchema, inputSchema } = tools.shop_update_order;
     expect(inputJsonSchema.properties).toMatchObject({
       rows: { items: {} },
-      serial: { type: "integer" },
+      serial: { anyOf: [{ type: "integer" }, { type: "string" }] },
     });
     expect(shop.notes).toContain('at "rows": the list does not say');
     expect(inputJsonSchema.properties.code).toEqual({ type: "string" });
