@@ -4,6 +4,7 @@ import { resolve } from "./surroundings.js";
 import type {
   AnyTool,
   Env,
+  JsonObject,
   Lazy,
   Middleware,
   OptionsFor,
@@ -24,7 +25,11 @@ export interface AdapterOptions<
   approve?: RunOptions["approve"];
   approval?: RunOptions["approval"];
   maxWaitMs?: RunOptions["maxWaitMs"];
-  context?: Lazy<Context & NoInfer<Needs>, [Request]> | undefined;
+  context?:
+    | Lazy<Context & NoInfer<Needs>, [Request]>
+    // One object literal may serve tools that each read a part of it.
+    | (Context & NoInfer<Needs> & JsonObject)
+    | undefined;
   env?: Lazy<Env, [Request]> | undefined;
   /** Calls with the same value (objects by identity) share a call queue. */
   conversation?: Key | ((request: Request) => unknown) | undefined;

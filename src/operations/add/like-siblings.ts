@@ -10,7 +10,8 @@ import type { Site } from "../../typescript/sites/site.js";
 import { handlerWrapperAt } from "../../typescript/sites/wrapping.js";
 import { lineOf } from "../../typescript/syntax/span.js";
 import { type AddContext, wiringAt } from "./add-context.js";
-import { wrappingAt } from "./wrap-alike.js";
+import { optionsLike } from "./options-alike.js";
+import { shown, wrappingAt } from "./wrap-alike.js";
 
 export interface LikeSiblings {
   /** Each under the name that the model will see, and with its wrappers. */
@@ -20,19 +21,20 @@ export interface LikeSiblings {
   doubt?: { message: string; hint: string };
 }
 
-/** Gives new entries the keys and wrappers that a site's own have, unless the config spells entries out. */
+/** Gives new entries the keys, wrappers and options that a site's own have. */
 export function likeSiblings(
   addContext: AddContext,
   site: Site,
   tools: readonly Registrant[],
 ): LikeSiblings {
   const { project } = addContext;
-  if (project.config.entry !== undefined)
-    return { tools: [...tools], notes: [] };
+  const { entry } = project.config;
+  if (entry !== undefined) return byConfig(addContext, site, tools, entry);
   const slots = slotsOf(site);
   const readers = slots.map((slot) => ({
     slot,
     read: wrappingAt(project, site, slot),
+    readOptions: optionsLike(addContext, site, slot),
   }));
   const isKeyed = site.framework.isNamedByKey && slots.some(isRecordSlot);
   const keyFor = isKeyed ? keyLike(project, site) : undefined;
@@ -50,13 +52,14 @@ export function likeSiblings(
       result.notes.push(
         `The model sees ${given.name} as ${tool.name}: its key is camelCase, like its siblings'.`,
       );
-    for (const { slot, read } of readers) {
-      if (!read) continue;
-      const { wrapping, notes, doubt } = read(given);
+    for (const { slot, read, readOptions } of readers) {
+      const [around, options] = [read?.(given), readOptions?.(given)];
+      const wrapping = { ...around?.wrapping, options: options?.kept };
       const wrapped = { ...tool.wrapping, [slot.kind]: wrapping };
+      const doubt = around?.doubt ?? options?.doubt;
       if (doubt === undefined) {
         tool.wrapping = wrapped;
-        result.notes.push(...notes);
+        result.notes.push(...(around?.notes ?? []), ...(options?.notes ?? []));
         continue;
       }
       // The config's entry is for the last slot, where a low-level server calls its tools.
@@ -81,4 +84,31 @@ export function likeSiblings(
     result.tools.push(tool);
   }
   return { ...result, notes: [...new Set(result.notes)] };
+}
+
+/** Where the config spells entries out, only `{{arguments}}` takes the siblings' options. */
+function byConfig(
+  addContext: AddContext,
+  site: Site,
+  tools: readonly Registrant[],
+  entry: string,
+): LikeSiblings {
+  const slot = slotsOf(site).at(-1);
+  const read = slot && optionsLike(addContext, site, slot);
+  if (!read) return { tools: [...tools], notes: [] };
+  const notes: string[] = [];
+  const alike = tools.map((tool) => {
+    const { kept, doubt, guards, notes: own } = read(tool);
+    if (entry.includes("arguments") && doubt === undefined) {
+      notes.push(...own);
+      return { ...tool, wrapping: { [slot.kind]: { options: kept } } };
+    }
+    const lacking = guards.filter(({ name }) => !name || !entry.includes(name));
+    if (lacking.length > 0)
+      notes.push(
+        `Siblings have ${shown(lacking)}, and the "entry" of ${CONFIG_FILE} does not give it to ${tool.name}. Add it if it applies.`,
+      );
+    return tool;
+  });
+  return { tools: alike, notes };
 }

@@ -1,3 +1,4 @@
+import type { Node } from "ts-morph";
 import { inventoryOf } from "../../inventory/inventory.js";
 import { type FoundTool, isInSpan } from "../../model/contract.js";
 import { words } from "../../model/name.js";
@@ -50,74 +51,104 @@ export function wrappingAt(
 ): ((tool: Registrant) => Alike) | undefined {
   const entries = entriesAt(project, site, slot);
   if (entries.every(({ layers }) => layers.length === 0)) return undefined;
-  const { tools } = inventoryOf(project);
-  const siblings = entries.map((entry) => siblingOf(entry, tools));
-  const anchor = anchorOf(slot);
-
+  const siblings = siblingsAmong(project, entries);
   return (tool) => {
-    const safety = safetyClassOf(tool);
-    const peers = peersOf(siblings, safety);
-    const pool = peers ?? siblings;
-    const isEnough = (count: number): boolean =>
-      peers ? count * 2 > pool.length : count === pool.length;
-    const shared = callsByWrapper(pool).filter(({ length }) =>
-      isEnough(length),
-    );
-    const wrapped = pool.filter(({ wrappers }) => wrappers.length > 0);
-    // Most have a guard, but no one guard is most entries'.
-    const isSplit = shared.length === 0 && isEnough(wrapped.length);
-    const calls = isSplit
-      ? (wrapped[0]?.wrappers ?? [])
-      : inOrder(shared, pool);
-    const whose = peers
-      ? `the entries that are like ${tool.name}`
-      : "the entries";
-
-    const differing = isSplit
-      ? variantsOf(wrapped.flatMap(({ wrappers }) => wrappers))
-      : shared.map(variantsOf).find(({ length }) => length > 1);
-    // A scope for reading is no scope for writing, nor the reverse.
-    const foreign = peers
-      ? undefined
-      : calls.find(({ pattern }) =>
-          words(pattern).some((word) => ACCESS.test(word)),
-        );
-    const doubts = [
-      differing &&
-        `The tool's wrapper cannot be told from ${whose}, which differ: ${shown(differing)}.`,
-      foreign &&
-        `No entry is ${safety}, as ${tool.name} is, and ${shown([foreign])} may not suit it.`,
-      ...calls.map((call) => {
-        const name = strangerAt(project, call, anchor);
-        return (
-          name &&
-          `${tool.name} needs ${shown([call])}, but that ${name} is not in scope at ${lineOf(anchor)}. If it can be, import it in ${pathOf(anchor)} and run this again.`
-        );
-      }),
-    ];
-    const isClassKnown = peers?.[0]?.safety !== undefined;
-    const left = callsByWrapper(isClassKnown ? pool : siblings).flatMap(
-      ([first]) =>
-        first && !calls.some(({ id }) => id === first.id) ? [first] : [],
+    const { calls, left, doubt } = sharedBy(
+      project,
+      siblings,
+      tool,
+      anchorOf(slot),
     );
     return {
       wrapping: {
         inner: patternsOn(calls, "inner"),
         outer: patternsOn(calls, "outer"),
       },
-      doubt: doubts.find(Boolean),
+      doubt,
       notes: [
         ...(calls.length > 0
           ? [`${tool.name} is wrapped like its siblings: ${shown(calls)}.`]
           : []),
-        ...(left.length > 0
-          ? [
-              `Only some siblings have ${shown(left)}, so ${tool.name} does not. Add it if it applies.`,
-            ]
-          : []),
+        ...leftOff(tool, left),
       ],
     };
   };
+}
+
+/** The calls that most siblings of the tool's class have, and those that only some have. */
+export function sharedBy(
+  project: Project,
+  siblings: Sibling[],
+  tool: Registrant,
+  anchor: Node,
+): { calls: Wrapper[]; left: Wrapper[]; doubt: string | undefined } {
+  const safety = safetyClassOf(tool);
+  const peers = peersOf(siblings, safety);
+  const pool = peers ?? siblings;
+  const isEnough = (count: number): boolean =>
+    peers ? count * 2 > pool.length : count === pool.length;
+  const shared = callsByWrapper(pool).filter(({ length }) => isEnough(length));
+  const wrapped = pool.filter(({ wrappers }) => wrappers.length > 0);
+  // Most have a guard, but no one guard is most entries'.
+  const isSplit = shared.length === 0 && isEnough(wrapped.length);
+  const calls = isSplit ? (wrapped[0]?.wrappers ?? []) : inOrder(shared, pool);
+  const whose = peers
+    ? `the entries that are like ${tool.name}`
+    : "the entries";
+
+  const differing = isSplit
+    ? variantsOf(wrapped.flatMap(({ wrappers }) => wrappers))
+    : shared.map(variantsOf).find(({ length }) => length > 1);
+  // A scope for reading is no scope for writing, nor the reverse.
+  const foreign = peers
+    ? undefined
+    : calls.find(({ pattern }) =>
+        words(pattern).some((word) => ACCESS.test(word)),
+      );
+  const doubts = [
+    differing &&
+      `The tool's ${differing[0]?.side.match(/^(inn|out)er$/) ? "wrapper" : "options"} cannot be told from ${whose}, which differ: ${shown(differing)}.`,
+    foreign &&
+      `No entry is ${safety}, as ${tool.name} is, and ${shown([foreign])} may not suit it.`,
+    ...calls.map((call) => {
+      const name = strangerAt(project, call, anchor);
+      return (
+        name &&
+        `${tool.name} needs ${shown([call])}, but that ${name} is not in scope at ${lineOf(anchor)}. If it can be, import it in ${pathOf(anchor)} and run this again.`
+      );
+    }),
+  ];
+  const isClassKnown = peers?.[0]?.safety !== undefined;
+  const left = othersAmong(isClassKnown ? pool : siblings, calls);
+  return { calls, left, doubt: doubts.find(Boolean) };
+}
+
+export function othersAmong(
+  siblings: readonly Sibling[],
+  calls: readonly Wrapper[],
+): Wrapper[] {
+  return callsByWrapper(siblings).flatMap(([first]) =>
+    first && !calls.some(({ id }) => id === first.id) ? [first] : [],
+  );
+}
+
+export function leftOff(
+  { name }: Registrant,
+  left: readonly Wrapper[],
+): string[] {
+  return left.length > 0
+    ? [
+        `Only some siblings have ${shown(left)}, so ${name} does not. Add it if it applies.`,
+      ]
+    : [];
+}
+
+export function siblingsAmong(
+  project: Project,
+  entries: readonly WrappedEntry[],
+): Sibling[] {
+  const { tools } = inventoryOf(project);
+  return entries.map((entry) => siblingOf(entry, tools));
 }
 
 function siblingOf(entry: WrappedEntry, tools: readonly FoundTool[]): Sibling {
@@ -159,7 +190,7 @@ function inOrder(shared: Wrapper[][], pool: readonly Sibling[]): Wrapper[] {
     });
 }
 
-function patternsOn(
+export function patternsOn(
   calls: readonly Wrapper[],
   wanted: Wrapper["side"],
 ): string[] {
@@ -168,7 +199,7 @@ function patternsOn(
     .map(({ pattern }) => pattern);
 }
 
-function shown(calls: readonly Wrapper[]): string {
+export function shown(calls: readonly Wrapper[]): string {
   const each = calls.slice(0, MAX_SHOWN).map(({ pattern, call }) => {
     const text = Object.values(HOLES).reduce(
       (all, hole) => all.replaceAll(hole, "…"),

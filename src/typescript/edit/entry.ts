@@ -19,8 +19,19 @@ export interface Registrant {
 
 /** The repo's own calls around our tool, and around what the adapter makes of it. Innermost first, with `HOLES`. */
 export interface Wrapping {
-  inner: string[];
-  outer: string[];
+  inner?: string[];
+  outer?: string[];
+  options?: KeptOptions | undefined;
+}
+
+/** The adapter options that an entry takes from its siblings, with `HOLES`. */
+export interface KeptOptions {
+  /** Objects of options, which are spread. */
+  shared: string[];
+  use: string[];
+  /** The context. Its fields go in `HOLES.tool`, if it has that. */
+  frame: string | undefined;
+  fields: string[];
 }
 
 export const HOLES = {
@@ -32,20 +43,21 @@ export const HOLES = {
 export function wrapParts(
   parts: EntryParts,
   { identifier }: Registrant,
-  { inner, outer }: Wrapping = { inner: [], outer: [] },
+  { inner = [], outer = [] }: Wrapping = {},
 ): EntryParts {
+  const fill = (pattern: string): string =>
+    pattern
+      .replaceAll(HOLES.name, () => parts.name)
+      .replaceAll(HOLES.identifier, () => identifier);
   const wrap = (patterns: string[], code: string): string =>
     patterns.reduce(
-      (held, pattern) =>
-        pattern
-          .replaceAll(HOLES.name, () => parts.name)
-          .replaceAll(HOLES.identifier, () => identifier)
-          .replace(HOLES.tool, () => held),
+      (held, pattern) => fill(pattern).replace(HOLES.tool, () => held),
       code,
     );
   return {
     ...parts,
-    identifier: wrap(inner, parts.identifier),
+    identifier: wrap(inner, fill(parts.identifier)),
+    options: parts.options.map(fill),
     around: (adapted) => wrap(outer, adapted),
   };
 }
@@ -63,19 +75,20 @@ export function entryPartsOf(
   tool: Registrant,
   { context = [], approval = "ask", isRuntimeOlder = false }: EntryChoices,
   isWrapped: boolean,
+  kept: KeptOptions = { shared: [], use: [], frame: undefined, fields: [] },
 ): EntryParts {
-  const fields = context.map((each) =>
-    each.includes(".") ? `${each.split(".").at(-1)}: ${each}` : each,
-  );
-  const lazy =
-    fields.length > 0 ? [`context: () => ({ ${fields.join(", ")} })`] : [];
+  const shared = kept.shared.map((each) => `...${each}`);
+  const rest = [...useOption(kept), ...contextOption(kept, context)];
   const name = literal(tool.name);
   if (!isWrapped) {
+    const own = [...shared, ...rest];
     return {
       name,
       takesRequest: false,
       identifier:
-        tool.identifier + lazy.map((each) => `.with({ ${each} })`).join(""),
+        own.length > 0
+          ? `${tool.identifier}.with(${objectOf(own)})`
+          : tool.identifier,
       options: [],
     };
   }
@@ -87,15 +100,51 @@ export function entryPartsOf(
   return {
     name,
     identifier: tool.identifier,
-    options: [...trust, ...lazy],
+    options: [...shared, ...trust, ...rest],
     takesRequest: !isRuntimeOlder,
   };
+}
+
+function option(key: string, value: string): string {
+  return key === value ? key : `${key}: ${value}`;
+}
+
+function useOption({ use }: KeptOptions): string[] {
+  return use.length > 0
+    ? [option("use", soleSpread(use) ?? `[${use.join(", ")}]`)]
+    : [];
+}
+
+/** The siblings' context, with the objects that `--context` names. */
+function contextOption(kept: KeptOptions, given: readonly string[]): string[] {
+  const own = given.map((each) => option(each.replace(/.*\./, ""), each));
+  const keyOf = (field: string): string => field.replace(/:[^]*/, "");
+  const fields = [
+    ...kept.fields.filter((each) => !own.map(keyOf).includes(keyOf(each))),
+    ...own,
+  ];
+  // What --context names is read at each call, so it may be assigned later.
+  const isLazy = own.length > 0 && !kept.frame?.includes("=>");
+  const frame = isLazy ? `() => (${HOLES.tool})` : kept.frame;
+  const value = frame?.replace(HOLES.tool, () => `{ ${fields.join(", ")} }`);
+  return value === undefined ? [] : [option("context", value)];
+}
+
+/** `x`, where the items are only `...x`. */
+function soleSpread([first, ...others]: string[]): string | undefined {
+  return others.length === 0 && first?.startsWith("...")
+    ? first.slice(3)
+    : undefined;
+}
+
+function objectOf(members: string[]): string {
+  return soleSpread(members) ?? `{ ${members.join(", ")} }`;
 }
 
 /** `stockDeleteAlertTool, { approval: "host" }` */
 export function toolArguments({ identifier, options }: EntryParts): string {
   return options.length > 0
-    ? `${identifier}, { ${options.join(", ")} }`
+    ? `${identifier}, ${objectOf(options)}`
     : identifier;
 }
 

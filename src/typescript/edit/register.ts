@@ -82,9 +82,15 @@ export function entryCode(
   slot: ListSite | StatementSite,
   tool: Registrant,
 ): string {
-  const own = entryPartsOf(tool, choices, slot.wrapper !== undefined);
+  const wrapping = tool.wrapping?.[slot.kind];
+  const own = entryPartsOf(
+    tool,
+    choices,
+    slot.wrapper !== undefined,
+    wrapping?.options,
+  );
   const name = table?.reference(tool.name) ?? own.name;
-  const parts = wrapParts({ ...own, name }, tool, tool.wrapping?.[slot.kind]);
+  const parts = wrapParts({ ...own, name }, tool, wrapping);
   if (slot.kind === "run") return custom?.(parts, slot) ?? slot.write(parts);
   // A low-level server's listing only describes the tool.
   if (site.place.kind === "dispatch")

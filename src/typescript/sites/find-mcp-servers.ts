@@ -1,5 +1,6 @@
 import {
   type CallExpression,
+  type NewExpression,
   Node,
   type SourceFile,
   SyntaxKind,
@@ -42,7 +43,9 @@ const SDK = /^@modelcontextprotocol\/(sdk|server)(\/|$)/;
 export class ServerTrace {
   readonly scopes: ServerScope[] = [];
   /** Each `new McpServer(…)`. */
-  readonly constructions: Node[] = [];
+  readonly constructions: NewExpression[] = [];
+  /** What the servers that get tools are made by. */
+  readonly served = new Set<Node>();
   /** Calls that look like registrations, on something that could not be traced. */
   readonly untraced: Node[] = [];
   /** The SDK module that the code imports. */
@@ -161,6 +164,13 @@ export class ServerTrace {
   }
 
   #record(server: Node, registration: Registration): void {
+    const { trace } = sourcesOf(this.#project);
+    const value = trace.value(server);
+    const factory = Node.isCallExpression(value)
+      ? trace.value(value.getExpression())
+      : undefined;
+    for (const made of isFunction(factory) ? returnsOf(factory) : [value])
+      this.served.add(trace.value(made));
     const name = unwrap(server).getText();
     const root = rootOf(server);
     const declaration = Node.isIdentifier(root)

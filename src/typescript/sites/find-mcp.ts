@@ -3,6 +3,7 @@ import type { Project } from "../../project/project.js";
 import { toolArguments } from "../edit/entry.js";
 import { type NameGate, nameGateOf } from "../mentions/name-gate.js";
 import { placeForWriters } from "../mentions/write-gate.js";
+import { sourcesOf } from "../modules/sources.js";
 import {
   enclosingName,
   holderOf,
@@ -11,6 +12,7 @@ import {
   rootOf,
   valueOf,
 } from "../syntax/nodes.js";
+import { pathOf } from "../syntax/parse.js";
 import { declarationOf } from "../syntax/scope.js";
 import { lineOf } from "../syntax/span.js";
 import {
@@ -32,11 +34,10 @@ const WRAPPER = "registerMcpTool";
 /** Where an `McpServer` gets its tools. */
 export function findMcpSites(
   project: Project,
-  hasDispatcher: boolean,
+  dispatchers: readonly FoundSite[],
 ): FoundSite[] {
-  const { scopes, constructions, untraced, importedAs } = new ServerTrace(
-    project,
-  );
+  const { scopes, constructions, served, untraced, importedAs } =
+    new ServerTrace(project);
   const called = new Set(
     scopes.flatMap(({ registrations }) =>
       registrations.map(({ callee }) => callee),
@@ -57,11 +58,29 @@ export function findMcpSites(
       importedAs: scope.host ?? importedAs,
     })),
   );
-  const empty =
-    sites.length > 0 || hasDispatcher
+  const filled = [...sites, ...dispatchers];
+  if (filled.length === 0)
+    return constructions.map((each) => ({
+      ...emptyServer(each, untraced[0]),
+      importedAs,
+    }));
+  // Beside servers that have tools, an empty one is for --register-in to pick.
+  const { trace } = sourcesOf(project);
+  const empty = constructions.flatMap((each): FoundSite[] => {
+    const isHere = (node: Node): boolean => pathOf(node) === pathOf(each);
+    const site = emptyServer(each, untraced.find(isHere));
+    const mayHaveTools =
+      served.has(each) ||
+      dispatchers.some(({ node }) => isHere(node)) ||
+      scopes.some(
+        ({ node, server }) => isHere(node) && site.names.includes(server),
+      );
+    const own = trace.external(each.getExpression())?.specifier;
+    return mayHaveTools || site.place.kind === "none"
       ? []
-      : constructions.map((each) => emptyServer(each, untraced[0]));
-  return [...sites, ...empty.map((site) => ({ ...site, importedAs }))];
+      : [{ ...site, isCandidate: false, importedAs: own }];
+  });
+  return [...sites, ...empty];
 }
 
 /** A scope that only hands the server to `registerTools` stands for that function. */

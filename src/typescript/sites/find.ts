@@ -36,7 +36,7 @@ function search(
       wrapper,
     );
   const dispatchers = findDispatchers(project);
-  return [...findMcpSites(project, dispatchers.length > 0), ...dispatchers];
+  return [...findMcpSites(project, dispatchers), ...dispatchers];
 }
 
 /** The user says that tools go here, so a list that no trail led to will do. */

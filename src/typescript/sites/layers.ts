@@ -1,4 +1,4 @@
-import { type CallExpression, Node, SyntaxKind } from "ts-morph";
+import { Node, SyntaxKind } from "ts-morph";
 import {
   ADAPTER_FUNCTIONS,
   frameworkOfModule,
@@ -13,13 +13,15 @@ import {
   returnsOf,
 } from "../syntax/nodes.js";
 
-/** A call around a tool, such as `withScope(tool, "orders")`. */
+/** A call around a tool, such as `withScope(tool, "orders")`, or a part of its entry's options. */
 export interface Layer {
-  call: CallExpression;
+  call: Node;
   /** The argument that is the tool. */
   subject: Node;
-  /** Whether it takes our tool, or the framework's, which our adapter gives. */
-  side: "inner" | "outer";
+  /** `inner` takes our tool, and `outer` the framework's, which our adapter gives. The rest are options. */
+  side: "inner" | "outer" | "shared" | "use" | "use-all" | "context" | "field";
+  /** The code that is copied with it, and whose names it may read. */
+  owner?: Node;
 }
 
 export interface Layered {

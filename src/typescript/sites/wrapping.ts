@@ -70,17 +70,15 @@ export function wrappersOf(
   toolName: string | undefined,
 ): Wrapper[] {
   const nameOf = ({ call }: Layer): string =>
-    call
-      .getExpression()
-      .getText()
-      .replace(/\s*[(<][^]*/, "");
+    call.getText().replace(/\s*[(<:][^]*/, "");
   return layers.map((layer, at) => {
     const { call, subject, side } = layer;
-    const name = nameOf(layer);
+    // An entry has one context, however it is written.
+    const name = side === "context" ? side : nameOf(layer);
     const earlier = layers.slice(0, at).filter((each) => nameOf(each) === name);
     const identifiers = layers.map((each) => lastName(each.subject));
     const holeFor = (node: Node): string | undefined => {
-      if (isWithin(node, subject)) return undefined;
+      if (isWithin(node, subject) || node === call) return undefined;
       if (Node.isIdentifier(node))
         return identifiers.includes(node.getText())
           ? HOLES.identifier
@@ -95,7 +93,7 @@ export function wrappersOf(
       SyntaxKind.StringLiteral,
     ])
       .map((node): [Node, string | undefined] => [node, holeFor(node)])
-      .concat([[subject, HOLES.tool]])
+      .concat(isWithin(subject, call) ? [[subject, HOLES.tool]] : [])
       .sort(([a], [b]) => b.getStart() - a.getStart());
     let pattern = call.getText();
     for (const [node, hole] of holes)
@@ -114,7 +112,12 @@ export function variantsOf(calls: readonly Wrapper[]): Wrapper[] {
   return [
     ...new Map(
       [...byText].map(([pattern, each]) => [
-        fingerprint(parseSource("entry.ts", pattern)),
+        fingerprint(
+          parseSource(
+            "entry.ts",
+            each.side === "field" ? `({ ${pattern} })` : `(${pattern})`,
+          ),
+        ),
         each,
       ]),
     ).values(),
@@ -151,7 +154,7 @@ export function handlerWrapperAt(
 /** A name in the call that is unknown at `anchor`, or means something else there. */
 export function strangerAt(
   project: Project,
-  { call, subject, pattern }: Wrapper,
+  { call, subject, pattern, owner = call }: Wrapper,
   anchor: Node,
 ): string | undefined {
   const { trace } = sourcesOf(project);
@@ -161,7 +164,7 @@ export function strangerAt(
     .filter((name) => isWithin(name, call) && !isWithin(name, subject))
     .find((name) => {
       const own = declarationOf(name);
-      if (!own || isWithin(own, call) || !pattern.includes(name.getText()))
+      if (!own || isWithin(own, owner) || !pattern.includes(name.getText()))
         return false;
       const there = declarationOf(anchor, name.getText());
       return !there || origin(there) !== origin(own);

@@ -1,4 +1,4 @@
-// create-agent-tool runtime: adapter.ts revision 3 bda1cd69392d8957
+// create-agent-tool runtime: adapter.ts revision 3 2307cc58b34cf841
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { toJson } from "./cap.js";
@@ -7,6 +7,7 @@ import { resolve } from "./surroundings.js";
 import type {
   AnyTool,
   Env,
+  JsonObject,
   Lazy,
   Middleware,
   OptionsFor,
@@ -27,7 +28,11 @@ export interface AdapterOptions<
   approve?: RunOptions["approve"];
   approval?: RunOptions["approval"];
   maxWaitMs?: RunOptions["maxWaitMs"];
-  context?: Lazy<Context & NoInfer<Needs>, [Request]> | undefined;
+  context?:
+    | Lazy<Context & NoInfer<Needs>, [Request]>
+    // One object literal may serve tools that each read a part of it.
+    | (Context & NoInfer<Needs> & JsonObject)
+    | undefined;
   env?: Lazy<Env, [Request]> | undefined;
   /** Calls with the same value (objects by identity) share a call queue. */
   conversation?: Key | ((request: Request) => unknown) | undefined;
