@@ -33,6 +33,7 @@ Examples:
   create-agent-tool stock_delete_alert --yes --permissions --dry-run \\
     --param "id:uuid:The alert to delete" --env STOCK_API_KEY
   create-agent-tool stock_list_alerts --yes --like stock_get_price
+  create-agent-tool add --yes --from src/alerts.ts#listAlerts
 
 Parameter types: string integer number boolean date datetime email url uuid
 enum(a|b), each also with [].`;
@@ -60,6 +61,12 @@ export function addCommand(): Command {
     )
     .addOption(single("--resource <word>", "What it acts on"))
     .addOption(single("--description <text>", "What the model reads"))
+    .addOption(
+      single(
+        "--from <file#function>",
+        "Call that function; its types become the schemas",
+      ),
+    )
     .addOption(
       repeatable(
         "--param <spec>",
@@ -170,7 +177,7 @@ async function runAdd(
     register: flags.register && undefined,
     examples: example,
   };
-  if (canPrompt(flags) && flags.spec === undefined) {
+  if (canPrompt(flags) && (flags.spec ?? flags.from) === undefined) {
     const { interview } = await import("./prompts/interview.js");
     options = await interview(options);
   }

@@ -44,7 +44,18 @@ export async function add(
   const outcome = await commitTools(
     location,
     options,
-    (project) => addInEitherForm(project, specs, { ...options, ...placement }),
+    async (project) => {
+      const planned = await addInEitherForm(project, specs, {
+        ...options,
+        ...placement,
+      });
+      const call = specs[0]?.call;
+      if (!call) return planned;
+      const { verifyCompiles } =
+        await import("../operations/add-from/verify.js");
+      const notes = verifyCompiles(project, call, planned.tools[0]);
+      return { ...planned, notes: [...planned.notes, ...notes] };
+    },
     { earlierNotes: warnings, onInstall },
   );
   // A name is held to its siblings' pattern, not ours.
@@ -99,14 +110,24 @@ export async function addInEitherForm(
 
 async function specsOf(
   options: AddOptions,
-  { cwd }: Location,
+  location: Location,
 ): Promise<SpecFile> {
+  const { from } = options;
+  if (from !== undefined) {
+    const { functionSpec } =
+      await import("../operations/add-from/function-spec.js");
+    const { spec, warnings } = functionSpec(openProject(location), {
+      ...options,
+      from,
+    });
+    return { specs: [spec], warnings };
+  }
   if (options.spec === undefined) {
     const { spec, warnings } = buildSpec(options);
     return { specs: [spec], warnings };
   }
   const { readSpecFile } = await import("../importers/spec-file/read.js");
-  return readSpecFile(options.spec, options, cwd);
+  return readSpecFile(options.spec, options, location.cwd);
 }
 
 /** Applies a plan that adds tools, then installs or names what they need. */

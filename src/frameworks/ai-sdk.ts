@@ -10,6 +10,7 @@ export const AI_SDK: Framework<"ai-sdk"> = {
     imports: { ai: "tool" },
     current: { since: { name: "ai", version: "5.0.0" } },
   },
+  signal: { ai: ".abortSignal" },
   definitions: [{ exports: ["tool", "dynamicTool"] }],
   approvalSwitch: {
     key: "needsApproval",

@@ -9,6 +9,7 @@ export const ANTHROPIC: Framework<"anthropic"> = {
     schema: "json",
     imports: { "@anthropic-ai/sdk/helpers/beta/json-schema": "betaTool" },
   },
+  result: "text",
   definitions: [{ exports: ["betaTool", "betaZodTool"] }],
   nameKey: "name",
   schemaKey: "input_schema",

@@ -9,6 +9,7 @@ export const CLAUDE_AGENT_SDK: Framework<"claude-agent-sdk"> = {
     schema: "shape",
     imports: { "@anthropic-ai/claude-agent-sdk": "tool" },
   },
+  result: "content",
   definitions: [{ exports: ["tool"] }],
   hints: {
     key: "annotations",

@@ -57,6 +57,9 @@ export interface Native {
   isRaw?: boolean;
 }
 
+/** What a handler gives back: any value, text, or MCP's `{ content }`. */
+export type ResultKind = "value" | "text" | "content";
+
 /** The first release of a package that has a feature. With none, all have it. */
 export interface Since {
   since?: { name: string; version: string };
@@ -94,6 +97,10 @@ export interface KnownFramework<Id extends string = string> {
   outputKey?: string;
   /** Its types refuse a handler that only throws, unless that has a return type. */
   needsResultType?: boolean;
+  /** What its handlers give back, if not any value. */
+  result?: ResultKind;
+  /** By package, the way from a handler's second argument to the call's signal. */
+  signal?: Record<string, string>;
   /** An optional parameter must also be nullable. */
   isStrict?: boolean;
   /** The member of a made tool that holds its name. */

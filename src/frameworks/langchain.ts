@@ -9,6 +9,8 @@ export const LANGCHAIN: Framework<"langchain"> = {
     schema: "zod",
     imports: { "@langchain/core/tools": "tool" },
   },
+  result: "text",
+  signal: { "@langchain/core": ".signal" },
   definitions: [
     { exports: ["DynamicStructuredTool", "StructuredTool"] },
     {

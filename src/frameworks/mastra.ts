@@ -9,6 +9,7 @@ export const MASTRA: Framework<"mastra"> = {
     schema: "zod",
     imports: { "@mastra/core/tools": "createTool" },
   },
+  signal: { "@mastra/core": "?.abortSignal" },
   definitions: [{ exports: ["createTool"] }],
   approvalSwitch: {
     key: "requireApproval",

@@ -13,6 +13,11 @@ export const MCP: Framework<"mcp"> = {
       since: { name: "@modelcontextprotocol/sdk", version: "1.12.0" },
     },
   },
+  result: "content",
+  signal: {
+    "@modelcontextprotocol/sdk": ".signal",
+    "@modelcontextprotocol/server": ".mcpReq.signal",
+  },
   definitions: [
     { methods: ["registerTool", "tool", "registerToolTask"], registers: true },
     { exports: ["registerAppTool"], registers: true },

@@ -6,6 +6,7 @@ export const XMCP: KnownFramework<"xmcp"> = {
   modules: /^xmcp(\/|$)/,
   hints: { key: "annotations" },
   native: { place: "folder", schema: "shape" },
+  result: "content",
   definitions: [],
   discovery: {
     dependency: "xmcp",

@@ -10,6 +10,7 @@ export type Check =
 
 /** The keywords that a spec's schemas are written in. There is no `$ref`. */
 export interface JsonSchema {
+  /** In a function's result, also `date`: a Date, which is sent as its text. */
   type?: string | string[];
   description?: string;
   default?: unknown;
@@ -39,6 +40,8 @@ export interface JsonSchema {
   tag?: string;
   /** Set on the text that stands for an integer too long for JavaScript. */
   isDigits?: boolean;
+  /** A function's result that is typed as a `readonly` list. */
+  isReadonly?: boolean;
   /** What it was called where it was defined, if it came by `$ref`. */
   name?: string;
   /** Lines to write above a property, each starting with `//`. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type Pagination, type ResponseFormat } from "./choices.js";
+import type { FunctionCall } from "./function-call.js";
 import type { HttpCall } from "./http-call.js";
 import type { JsonSchema } from "./json-schema.js";
 
@@ -41,4 +42,6 @@ export interface ToolSpec {
   permissions: boolean;
   /** Set for an imported tool, whose `call` is generated. */
   http?: HttpCall | undefined;
+  /** Set for a tool that is made from a function. */
+  call?: FunctionCall | undefined;
 }

@@ -18,6 +18,10 @@ const TEST_FOLDER =
 const ASIDE =
   /^(examples?|samples?|demos?|scripts|evals?|bench(marks?)?|docs)\/|(^|\/)(examples|vendor|third[-_]party)\/|\.(config|stories|bench|eval|example)\.[cm]?[jt]sx?$/;
 
+export function isCode(path: string): boolean {
+  return CODE.test(path);
+}
+
 export function isTypeScript(path: string): boolean {
   return /\.[cm]?tsx?$/.test(path);
 }

@@ -1,6 +1,7 @@
 import lt from "semver/functions/lt.js";
 import intersects from "semver/ranges/intersects.js";
 import type {
+  KnownFramework,
   Framework,
   FrameworkPackage,
   Since,
@@ -61,4 +62,15 @@ export function declaredFrameworks(packages: Packages): Framework[] {
       ({ name }) => packages.declared(name) !== undefined,
     ),
   );
+}
+
+/** How a handler gets from its second argument to the call's signal, where one package decides it. */
+export function signalPathOf(
+  packages: Packages,
+  framework: KnownFramework | undefined,
+): string | undefined {
+  const [only, another] = Object.entries(framework?.signal ?? {}).filter(
+    ([name]) => packages.declared(name) !== undefined,
+  );
+  return another ? undefined : only?.[1];
 }

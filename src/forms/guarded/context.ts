@@ -2,7 +2,6 @@ import type { ContextField } from "../../typescript/sites/context-type.js";
 import { literal } from "../../util/literal.js";
 
 export interface ContextView {
-  imports: string[];
   fields: string[];
   /** The second type argument of `ToolCall`, with its comma. */
   envType: string;
@@ -13,10 +12,7 @@ export function contextView(
   env: readonly string[],
 ): ContextView {
   return {
-    imports: [
-      ...new Set(context.flatMap(({ importLines }) => importLines ?? [])),
-    ],
-    fields: context.map(({ name, type }) => `${name}: ${type}`),
+    fields: context.map(({ name, type }) => `${name}: ${type.code}`),
     envType: env.length > 0 ? `, ${env.map(literal).join(" | ")}` : "",
   };
 }

@@ -1,10 +1,14 @@
 import { identifierOf } from "../../model/name.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import type { ContextField } from "../../typescript/sites/context-type.js";
-import { specifier } from "../../typescript/style/specifier.js";
+import {
+  importStatements,
+  specifier,
+} from "../../typescript/style/specifier.js";
 import type { Style } from "../../typescript/style/style.js";
 import { toZod } from "../../typescript/zod/print.js";
 import { contextView } from "./context.js";
+import { functionView } from "./function-call.js";
 import { httpView } from "./http-call.js";
 import { renderOwned, type View } from "./import-stamp.js";
 
@@ -53,6 +57,13 @@ export function toolView(
     [spec.inputSchema, ...(spec.outputSchema ? [spec.outputSchema] : [])],
     { showsExamples: !spec.http },
   );
+  const call =
+    spec.call && functionView(spec, spec.call, identifierOf(spec.name));
+  const types = [
+    ...context.flatMap(({ type }) => type.imports),
+    ...(call?.types ?? []),
+  ];
+  const imports = importStatements(call?.imports ?? [], types, file, style);
   const view = {
     ...spec,
     identifier: identifierOf(spec.name),
@@ -71,7 +82,9 @@ export function toolView(
       ? `${paging}PageSchema(${returned ?? "z.unknown()"})`
       : returned,
     paging,
-    context: contextView(context, spec.env),
+    context: { ...contextView(context, spec.env), imports },
+    call,
+    isStub: !spec.http && !call,
     pageCall:
       paging === "offset"
         ? "offsetPage(input, items, total)"

@@ -4,14 +4,12 @@ import { CASES, identifierOf } from "../../model/name.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import { isTypeScript } from "../../project/files.js";
 import { hasFeature } from "../../project/frameworks.js";
-import { readLintRules } from "../../project/lint.js";
 import type { Project } from "../../project/project.js";
 import {
   type Notation,
   printSchema,
 } from "../../typescript/clone/print-schema.js";
 import type { CloneReport } from "../../typescript/clone/request.js";
-import { notImplemented } from "../../typescript/clone/stub-body.js";
 import { styleAt } from "../../typescript/edit/insert-entries.js";
 import { insertImports } from "../../typescript/edit/insert-imports.js";
 import {
@@ -33,6 +31,7 @@ import { pathOf } from "../../typescript/syntax/parse.js";
 import { invalid, refused } from "../../util/errors.js";
 import { literal, propertyKey } from "../../util/literal.js";
 import { fill } from "../../util/template.js";
+import { bodyOf, handlerOf } from "./native-handler.js";
 
 /** A repo's first tool, to be written with the framework's own call. */
 export interface NativeRequest {
@@ -58,15 +57,31 @@ export async function writeNative(request: NativeRequest): Promise<void> {
     (framework.schemaKey !== undefined &&
       !isInline &&
       !/runner/i.test(site?.callee ?? "runner"));
-  const { code, imports } = render(request, isRaw);
   const [list] = site?.lists ?? [];
+  const host = site?.host;
+  // A module that imported the instance from the file that lists it would load too early.
+  const isBesideHost =
+    site &&
+    host &&
+    list &&
+    (pathOf(host.after) === pathOf(list) || !isHostExported(project, site));
+  const { code, imports } = render(
+    request,
+    isRaw,
+    host && (isInline || isBesideHost) ? pathOf(host.after) : file,
+  );
   if (site?.dispatcher && list)
     return applyEdits(project, [
       ...(await entryEdits(site, code, false, spec.name, style)),
       await dispatchEdit(
         site.dispatcher,
         spec.name,
-        notImplemented(request),
+        (called) =>
+          bodyOf(
+            request,
+            pathOf(site.dispatcher ?? list),
+            `${called}.params.arguments`,
+          ),
         style,
       ),
     ]);
@@ -90,14 +105,7 @@ export async function writeNative(request: NativeRequest): Promise<void> {
   const edits: Edit[] = site
     ? await entryEdits(site, entry, isRecord, spec.name, style)
     : [];
-  const host = site?.host;
-  // A module that imported the instance from the file that lists it would load too early.
-  if (
-    site &&
-    host &&
-    list &&
-    (pathOf(host.after) === pathOf(list) || !isHostExported(project, site))
-  )
+  if (isBesideHost)
     return applyEdits(project, [
       ...(await importEdits(host.after, imports, style)),
       await statementEdit(host.after, `const ${identifier} = ${code}`, style),
@@ -108,14 +116,7 @@ export async function writeNative(request: NativeRequest): Promise<void> {
   const handlerName = CASES.camel(spec.name);
   const declarations = [
     [identifier, `const ${identifier} = ${code};`],
-    ...(isRaw
-      ? [
-          [
-            handlerName,
-            `function ${handlerName}()${isTyped ? ": never" : ""} {\n${notImplemented(request)}\n}`,
-          ],
-        ]
-      : []),
+    ...(isRaw ? [[handlerName, handlerOf(request, file, handlerName)]] : []),
   ];
   const lines: ImportLine[] = [
     ...imports,
@@ -177,6 +178,7 @@ export async function writeNative(request: NativeRequest): Promise<void> {
 function render(
   request: NativeRequest,
   isRaw: boolean,
+  home: string,
 ): { code: string; imports: ImportLine[] } {
   const { project, spec, framework, site, file, report } = request;
   const { packages } = project;
@@ -225,7 +227,6 @@ function render(
   )
     report.approvalSwitch = approvalSwitch.key;
 
-  const stub = notImplemented(request);
   const flags = {
     title: isCurrent && outputKey && !isLowLevel ? undefined : spec.title,
     readOnlyHint: spec.isReadOnly,
@@ -239,10 +240,14 @@ function render(
     hints:
       hints && (isLowLevel || hasFeature(packages, hints)) && literal(flags),
     approvalSwitch: report.approvalSwitch,
-    handler: `${readLintRules(project).requiresAwait ? "" : "async "}()${framework.needsResultType && isTyped ? ": Promise<unknown>" : ""} => {\n${stub}\n}`,
-    stub,
-    functionName: CASES.camel(spec.name),
-    never: isTyped ? ": never" : "",
+    handler:
+      !isRaw &&
+      !isLowLevel &&
+      handlerOf(
+        request,
+        home,
+        native.place === "folder" ? CASES.camel(spec.name) : undefined,
+      ),
     host: site?.host?.name,
     isCurrent,
     isRunner: !isRaw,

@@ -4,7 +4,11 @@ import {
 } from "../../model/choices.js";
 import type { JsonSchema } from "../../model/json-schema.js";
 import { capitalize, words } from "../../model/name.js";
-import { safetyOf, warningIn } from "../../model/safety.js";
+import {
+  type InferredSafety,
+  safetyOf,
+  warningIn,
+} from "../../model/safety.js";
 import { type Example, type ToolSpec } from "../../model/tool-spec.js";
 import { invalid } from "../../util/errors.js";
 import { quote } from "../../util/text.js";
@@ -28,6 +32,8 @@ export interface BuiltSpec {
 /** What a spec file or an API description says, and flags cannot. */
 export interface Declared {
   identity?: Identity;
+  /** In place of what the name's verb implies. */
+  inferred?: InferredSafety;
   inputSchema?: JsonSchema;
   outputSchema?: JsonSchema;
   /** Makes an example's input fit `inputSchema`, where that was reshaped. */
@@ -41,7 +47,7 @@ export function buildSpec(
   declared: Declared = {},
 ): BuiltSpec {
   const identity = declared.identity ?? identify(options);
-  const inferred = safetyOf(identity.verb);
+  const inferred = declared.inferred ?? safetyOf(identity.verb);
   const safety = decideSafety(inferred, options);
   const pagination = options.pagination ?? defaultPagination(identity);
   const responseFormat = options.responseFormat ?? "json";

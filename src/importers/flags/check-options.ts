@@ -37,6 +37,7 @@ export const optionShape = {
   prompt: text,
   title: text,
   yes: flag,
+  from: text,
   spec: text,
   externalRefs: flag,
   framework: z.enum(KNOWN_FRAMEWORK_IDS),

@@ -70,6 +70,8 @@ export interface FormOptions extends Omit<PlacementOptions, "framework"> {
 }
 
 export interface AddOptions extends ToolOptions, FormOptions {
+  /** `file#function`, relative to `cwd`: the function that the tool calls. */
+  from?: string;
   /** A JSON or YAML file of one tool or several, relative to `cwd`. */
   spec?: string;
   /** Follow its `$ref`s to URLs, and to files outside its folder. */

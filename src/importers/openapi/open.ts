@@ -4,7 +4,10 @@ import { repoTop } from "../../files/folders.js";
 import { realTarget, toProjectPath } from "../../files/paths.js";
 import type { ImportedApi } from "../../model/imported.js";
 import { readConfig } from "../../project/config.js";
+import { isCode } from "../../project/files.js";
 import type { Location } from "../../project/root.js";
+import { invalid } from "../../util/errors.js";
+import { quote, shellWord } from "../../util/text.js";
 import {
   isRemote,
   publicUrl,
@@ -28,8 +31,14 @@ export async function openApi(
   options: ImportOptions,
   { cwd, root }: Location,
 ): Promise<Opened> {
-  const document = await readDocument(options.source, cwd);
   const isFile = !isRemote(options.source) && options.source !== "-";
+  if (isFile && isCode(options.source.replace(/#[\w$]*$/, "")))
+    throw invalid(
+      "invalid_spec",
+      `${quote(options.source)} is code, and import reads an OpenAPI description.`,
+      `To make a tool of a function, run: create-agent-tool add --from ${shellWord(options.source)}`,
+    );
+  const document = await readDocument(options.source, cwd);
   const file = isFile ? realTarget(fileURLToPath(document.url)) : undefined;
   const elsewhere = options.source === "-" ? "-" : publicUrl(document.url);
   const source = file === undefined ? elsewhere : toProjectPath(root, file);

@@ -25,6 +25,7 @@ import { Footprint } from "../../typescript/footprint/footprint.js";
 import { keepFormatted } from "../../typescript/style/keep-formatted.js";
 import { cannotParse } from "../../typescript/syntax/parse.js";
 import { invalid, refused } from "../../util/errors.js";
+import { finishWork, inRepoForm } from "../add-from/repo-spec.js";
 import { updateCatalog } from "../catalog.js";
 import { writeFirst } from "./first-tool.js";
 import { type Drafted, follow } from "./follow.js";
@@ -102,7 +103,8 @@ async function addOne(
   options: AddOptions,
 ): Promise<{ entry: RepoToolEntry; notes: string[]; needsZod?: boolean }> {
   const choices = siblingChoicesOf(project, options);
-  const spec = { ...asked, name: nameFor(project, asked, options) };
+  const named = { ...asked, name: nameFor(project, asked, options) };
+  const spec = inRepoForm(named, options, false);
   const taken = inventoryOf(project).outlines.find(({ name = "" }) =>
     [spec.name, asked.name].map(folded).includes(folded(name)),
   );
@@ -137,12 +139,13 @@ async function addOne(
   const drafted = canFollow
     ? await follow(
         siblings,
-        { spec, title: titleOf(asked.name) },
+        { spec: named, title: titleOf(asked.name) },
         choices,
         options,
       )
     : await writeFirst(project, spec, choices.registry, options);
   const { sibling, report, style } = drafted;
+  const working = await finishWork(project, spec, drafted);
   await keepFormatted(project.draft, style);
   const { tool, outlines, notes } = readBack(project, spec, {
     sibling: sibling?.tool,
@@ -170,6 +173,7 @@ async function addOne(
         : [`It is named ${spec.name}, as its siblings' names are written.`]),
       ...authorityNotes(report),
       ...report.notes.slice(2),
+      ...working,
       ...notes,
       ...testing,
       ...safetyNotes(tool, spec, report),

@@ -5,7 +5,7 @@ import {
   type SiblingChoices,
 } from "../../forms/repo/choose-sibling.js";
 import { teamTemplate } from "../../forms/repo/team-template.js";
-import type { FormOptions } from "../../importers/flags/options.js";
+import type { AddOptions } from "../../importers/flags/options.js";
 import { addressOfLine, fileOf, type Span } from "../../model/contract.js";
 import { generatedDataNaming } from "../../project/generated.js";
 import { readLintRules } from "../../project/lint.js";
@@ -27,12 +27,14 @@ import type { Footprint, Piece } from "../../typescript/footprint/footprint.js";
 import { mirrorsOf, registryOf } from "../../typescript/footprint/mirrors.js";
 import { pinEdits, pinsOf } from "../../typescript/footprint/pins.js";
 import type { Siblings } from "../../typescript/footprint/siblings.js";
+import { slotFor } from "../../typescript/footprint/slots.js";
 import { keyPathOf } from "../../typescript/mentions/mentions.js";
 import { readStyle } from "../../typescript/style/read-style.js";
 import type { Style } from "../../typescript/style/style.js";
 import { lineOf, spanOf } from "../../typescript/syntax/span.js";
 import { invalid, refused } from "../../util/errors.js";
 import { oneOf, quote, someOf } from "../../util/text.js";
+import { inRepoForm } from "../add-from/repo-spec.js";
 import { chosenEntries } from "./allowlists.js";
 import { addRows, generatedNote } from "./documents.js";
 
@@ -62,12 +64,17 @@ export async function styleBeside(
 /** Drafts a tool as one of its siblings is written, in each place where that one is. */
 export async function follow(
   siblings: Siblings,
-  { spec, title }: Pick<CloneRequest, "spec" | "title">,
+  { spec: asked, title }: Pick<CloneRequest, "spec" | "title">,
   choices: SiblingChoices,
-  options: FormOptions,
+  options: AddOptions,
 ): Promise<Drafted> {
   const { project } = siblings;
-  const sibling = chooseSibling(siblings, spec, choices);
+  const sibling = chooseSibling(siblings, asked, choices);
+  const spec = inRepoForm(
+    asked,
+    options,
+    slotFor(sibling, "outputSchema") !== undefined,
+  );
   if (!sibling.pieces.some(({ role }) => role === "definition"))
     throw cannotFollow(
       `${sibling.name}, at ${addressOfLine(sibling.tool.source.definition)}, shares its code with other tools, so it cannot be copied.`,

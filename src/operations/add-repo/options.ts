@@ -28,7 +28,7 @@ export function guardedOnlyFlags(
       some(({ maxResultChars }) => maxResultChars !== DEFAULT_MAX_RESULT_CHARS),
     "--example": Boolean(options.examples?.length),
     "--concurrency-safe": options.concurrencySafe !== undefined,
-    "--context": Boolean(options.context?.length),
+    "--context": Boolean(options.context?.length) && options.from === undefined,
     "--approval": options.approval !== undefined,
   };
   return Object.entries(given).flatMap(([flag, isGiven]) =>

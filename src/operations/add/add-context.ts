@@ -8,13 +8,16 @@ import { assertUsable, mayBeTooOld } from "../../project/upgrades.js";
 import type { EntryChoices } from "../../typescript/edit/entry.js";
 import type { Wiring } from "../../typescript/edit/register.js";
 import { wiringFor } from "../../typescript/edit/wiring.js";
-import type { ContextField } from "../../typescript/sites/context-type.js";
 import type { Site } from "../../typescript/sites/site.js";
 import { type Layout, readLayout } from "../../typescript/style/layout.js";
 import { readStyle } from "../../typescript/style/read-style.js";
 import type { Style } from "../../typescript/style/style.js";
 import { findTarget, type FrameworkTarget } from "./target.js";
-import { readContext } from "./tool-context.js";
+import {
+  type AppParameter,
+  readContext,
+  type ToolContext,
+} from "./tool-context.js";
 
 /** All that is decided about a project before anything is rendered for it. */
 export interface AddContext {
@@ -23,8 +26,8 @@ export interface AddContext {
   target: FrameworkTarget;
   layout: Layout;
   style: Style;
-  /** The context that the tool at this path is given, with its types. */
-  contextFor?: (toolFile: string) => ContextField[];
+  /** The app's objects that the new tools are given. */
+  context?: ToolContext;
   /** Whether it had no code, before anything was drafted. */
   isEmpty: boolean;
   /** What the user should know of the above. */
@@ -34,6 +37,7 @@ export interface AddContext {
 export async function readAddContext(
   project: Project,
   options: PlacementOptions,
+  parameters: readonly AppParameter[] = [],
 ): Promise<AddContext> {
   const dir =
     options.dir === undefined ? undefined : fromFlag(project, options.dir);
@@ -42,16 +46,16 @@ export async function readAddContext(
   const [site] = target.sites;
   const layout = readLayout(project, site, dir);
   const style = await readStyle(project, layout, site?.at.file);
-  const { contextFor, notes } = readContext(project, target, options, style);
+  const context = readContext(project, target, options, parameters);
   return {
     project,
     options,
     target,
     layout,
     style,
-    contextFor,
+    context,
     isEmpty: project.files.production.length === 0,
-    notes: [...(await mayBeTooOld(project, target.package)), ...notes],
+    notes: [...(await mayBeTooOld(project, target.package)), ...context.notes],
   };
 }
 

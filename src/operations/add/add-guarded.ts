@@ -1,6 +1,8 @@
 import type { AddOptions } from "../../importers/flags/options.js";
+import { contextOf } from "../../model/function-call.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import type { Project } from "../../project/project.js";
+import { refused } from "../../util/errors.js";
 import { readAddContext } from "./add-context.js";
 import { type Added, addTools } from "./add-tools.js";
 import { assertBesideSiblings, likeOffer } from "./beside-siblings.js";
@@ -13,7 +15,24 @@ export async function addGuarded(
   options: AddOptions,
   isAsked: boolean,
 ): Promise<Added> {
-  const addContext = await readAddContext(project, guardedOptions(options));
+  const call = specs[0]?.call;
+  const parameters = call ? contextOf(call) : [];
+  const addContext = await readAddContext(
+    project,
+    guardedOptions(
+      call
+        ? { ...options, context: parameters.map(({ variable }) => variable) }
+        : options,
+    ),
+    parameters,
+  );
+  const home = call?.callee.from.file;
+  if (addContext.target.sites.some(({ at }) => at.file === home))
+    throw refused(
+      "no_safe_site",
+      `${home} registers the tools, so a tool's own file cannot import ${call?.callee.name} from it.`,
+      "Move the function to another file, or pass --form repo.",
+    );
   assertBesideSiblings(addContext, isAsked);
   const offer = isAsked ? [] : likeOffer(project, specs);
   const added = await addTools(addContext, specs);

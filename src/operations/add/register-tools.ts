@@ -82,6 +82,14 @@ export async function registerTools(
   ];
   const gates = await gateEdits(addContext, site, entries, names, table);
   applyEdits(project, [...edits, ...gates.edits]);
+  const values = addContext.context?.toImport.flatMap(
+    (each) => each.exported ?? [],
+  );
+  if (values?.length) {
+    const { importNames } =
+      await import("../../typescript/function-call/import-names.js");
+    await importNames(project, site.at.file, { values }, style);
+  }
   if (isNew) {
     const file = site.at.file;
     project.draft.write(

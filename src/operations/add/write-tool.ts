@@ -33,7 +33,7 @@ export async function writeTool(
     {
       file,
       runtimeDir: layout.runtimeDir,
-      context: addContext.contextFor?.(file),
+      context: addContext.context?.fields,
     },
     style,
   );

@@ -9,6 +9,7 @@ import { sortKeyOf } from "../edit/order.js";
 import { applyEdits, type Edit } from "../edit/splice.js";
 import type { Footprint, Piece } from "../footprint/footprint.js";
 import { declaredBy, isTopLevel, membersAround } from "../footprint/pieces.js";
+import { localName } from "../function-call/import-names.js";
 import { joinUnion } from "../mentions/join-mentions.js";
 import { bindingOf, declarationBehind, moduleOf } from "../modules/bindings.js";
 import { referencesOf } from "../modules/references.js";
@@ -59,6 +60,7 @@ export class Clone {
       lint: readLintRules(sibling.project),
       printer: new Printer((node) => this.#rewriter.rewrite(node)),
       report: this.report,
+      calleeIn: (path) => this.#calleeIn(path),
     };
     this.#rewriter = new Rewriter(this.#cloning, this.#renamer);
 
@@ -119,12 +121,26 @@ export class Clone {
       project.draft.write(path, text);
     }
     applyEdits(project, edits);
+    const { work } = this.report;
+    if (work) work.file = this.#renamer.path(work.file);
     assertSelfContained(
       this.#cloning,
       nodes,
       [...this.#codes.values()],
       (path) => this.#renamer.path(path),
     );
+  }
+
+  #calleeIn(path: string): string {
+    const { sibling, spec } = this.#cloning;
+    const file = sourcesOf(sibling.project).get(path);
+    const copies = sibling.pieces
+      .filter(({ node }) => pathOf(node) === path)
+      .flatMap(({ node }) => declaredBy(node))
+      .map((each) => this.#renamer.word(keyOf(each) ?? ""));
+    return spec.call
+      ? localName(sibling.project, file, spec.call.callee, copies)
+      : "";
   }
 
   #copy(node: Node): void {

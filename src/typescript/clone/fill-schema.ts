@@ -67,6 +67,13 @@ export function hasOwnSchema(tool: Footprint): boolean {
   );
 }
 
+/** Whether the tool's input is described in JSON Schema, which gives its handler no type. */
+export function takesJsonSchema(tool: Footprint): boolean {
+  const slot = slotFor(tool, "inputSchema");
+  const kind = slot && kindOf(tool, schemaNodeOf(tool, slot.value));
+  return kind === "json" || kind === "properties";
+}
+
 /** Writes a schema in place of one of the sibling's. */
 export function fillSchema(
   cloning: Cloning,

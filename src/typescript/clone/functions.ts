@@ -1,11 +1,11 @@
 import { Node, type ParameterDeclaration, SyntaxKind } from "ts-morph";
 import { isNamedAfter } from "../../model/renaming.js";
 import { isTypeScript } from "../../project/files.js";
-import { propertyKey } from "../../util/literal.js";
 import { escapeRegExp } from "../../util/text.js";
 import { hasGapAbove } from "../edit/trivia.js";
 import { declaredBy } from "../footprint/pieces.js";
 import { parameterNames, slotFor, slotsOf } from "../footprint/slots.js";
+import { bindableFields } from "../function-call/call-body.js";
 import { declarationBehind } from "../modules/bindings.js";
 import { isEarlyExit } from "../syntax/guards.js";
 import {
@@ -39,8 +39,13 @@ export function printStub(
   const given = fn.getBody();
   const body = code ?? stubBody(cloning, given ? [given] : []);
   const isAsync = !Node.isConstructorDeclaration(fn) && fn.isAsync();
-  const dropsAsync = isAsync && lint.requiresAwait && !/\bawait\b/.test(body);
+  const awaits = /\bawait\b/.test(body);
+  const isWork = cloning.report.work !== undefined && /\breturn\b/.test(body);
+  const dropsAsync = isAsync && lint.requiresAwait && !awaits && !isWork;
   const head = headOf(cloning, fn)
+    .replace(/\bfunction\b|[\w$]*\s*$/, (own) =>
+      awaits && !isAsync ? `async ${own}` : own,
+    )
     .replace(dropsAsync ? /\basync\s*/ : /^/, "")
     .replace(/\*(?=[^*]*$)/, "");
 
@@ -61,10 +66,31 @@ export function printStub(
         ? `: ${isAsync ? `Promise<${result}>` : result}`
         : "";
   const parameters = printParameters(cloning, fn, body, true);
+  if (isWork) parameters.push(...missingParameters(cloning, fn, body));
   return {
     code: `${head}(${parameters.join(", ")})${returns}${Node.isArrowFunction(fn) ? " =>" : ""} ${delegated === undefined || delegated.includes(";\n") ? `{\n${body}\n}` : delegated}`,
     parameters: parameters.length,
   };
+}
+
+/** What a body reads that the sibling's handler did not take. */
+function missingParameters(
+  { spec }: Cloning,
+  fn: FunctionNode,
+  body: string,
+): string[] {
+  const lacks = (name: string): boolean =>
+    hasWord(body, name) && !declarationOf(fn.getBody() ?? fn, name);
+  const { length } = fn.getParameters();
+  const fields = bindableFields(spec).filter(lacks);
+  const input = lacks("input")
+    ? "input"
+    : fields.length > 0 && `{ ${fields.join(", ")} }`;
+  const extra = length < 2 && /\bextra\??\./.test(body) && lacks("extra");
+  return [
+    ...(length === 0 && (input || extra) ? [input || "_input"] : []),
+    ...(extra ? ["extra"] : []),
+  ];
 }
 
 /** A function that makes or registers the tool, less what only the sibling's work needed. */
@@ -123,8 +149,26 @@ function printParameters(
   const { printer, spec, lint } = cloning;
   const code = body.replace(/"(\\.|[^"\\\n])*"/g, "");
   const all = fn.getParameters();
+  const fields = bindableFields(spec);
+  const destructuresInput = (parameter: ParameterDeclaration): boolean =>
+    isHandler &&
+    parameter
+      .getNameNode()
+      .asKind(SyntaxKind.ObjectBindingPattern)
+      ?.getElements()
+      .some((each) =>
+        isParameter(
+          cloning,
+          each.getPropertyNameNode()?.getText() ?? each.getName(),
+        ),
+      ) === true;
   const readIn = (parameter: Node): string[] =>
-    boundNames(parameter).filter((name) => hasWord(code, name));
+    (spec.call &&
+    Node.isParameterDeclaration(parameter) &&
+    destructuresInput(parameter)
+      ? [...fields, "input"]
+      : boundNames(parameter)
+    ).filter((name) => hasWord(code, name));
   const isAllowed = lint.unusedParameters === "allowed";
   const holder = holderOf(fn);
   // Its callers are copied too, and pass what they did.
@@ -146,6 +190,7 @@ function printParameters(
   const count = Math.max(
     least,
     all.findLastIndex((each) => readIn(each).length > 0) + 1,
+    /\bextra\??\./.test(code) ? 1 : 0,
   );
 
   return all.slice(0, count).map((parameter, index) => {
@@ -153,20 +198,7 @@ function printParameters(
       .getNameNode()
       .asKind(SyntaxKind.ObjectBindingPattern);
     const read = readIn(parameter);
-    const fields = Object.keys(spec.inputSchema.properties ?? {}).filter(
-      (key) => propertyKey(key) === key && !RESERVED.test(key),
-    );
-    const isInput =
-      isHandler &&
-      pattern !== undefined &&
-      pattern
-        .getElements()
-        .some((each) =>
-          isParameter(
-            cloning,
-            each.getPropertyNameNode()?.getText() ?? each.getName(),
-          ),
-        );
+    const isInput = destructuresInput(parameter);
     const own = pattern
       ? isInput || (isHandler && index === 0)
         ? "input"
@@ -178,6 +210,10 @@ function printParameters(
         .filter((each) => readIn(each).length > 0)
         .map((each) => printer.print(each)) ?? [];
     const name = ((): string => {
+      if (isInput && spec.call && read.length > 0)
+        return read.includes("input") && !fields.includes("input")
+          ? "input"
+          : `{ ${fields.join(", ")} }`;
       if (isInput && isAllowed && fields.length > 0)
         return `{ ${fields.join(", ")} }`;
       if (read.length > 0) return pattern ? `{ ${elements.join(", ")} }` : own;
@@ -200,9 +236,6 @@ function isOwnOption(
     isSiblingType(cloning, type)
   );
 }
-
-const RESERVED =
-  /^(arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|var|void|while|with|yield|Error)$/;
 
 function annotationOf(
   cloning: Cloning,

@@ -111,7 +111,7 @@ function nullable(schema: JsonSchema): JsonSchema {
 
 /** The keywords with a plain value, as JSON Schema spells them. */
 function standardOf(schema: JsonSchema): Record<string, unknown> {
-  const OURS = /^(checks|tag|name|comments)$/;
+  const OURS = /^(checks|tag|name|comments|isReadonly)$/;
   const checks = (schema.checks ?? []).map((check): [string, unknown] => {
     if (check.kind === "uniqueItems") return [check.kind, true];
     if ("count" in check) return [check.kind, check.count];

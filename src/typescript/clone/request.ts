@@ -1,4 +1,9 @@
 import type { KnownFramework } from "../../frameworks/framework.js";
+import type {
+  Argument,
+  ContextArgument,
+  Imported,
+} from "../../model/function-call.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import type { LintRules } from "../../project/lint.js";
 import { refused } from "../../util/errors.js";
@@ -31,6 +36,8 @@ export interface Cloning extends CloneRequest {
   lint: LintRules;
   printer: Printer;
   report: CloneReport;
+  /** What the copy of a file calls the function that the tool is made from. */
+  calleeIn(path: string): string;
 }
 
 export function emptyReport(): CloneReport {
@@ -53,9 +60,24 @@ export interface CloneReport {
   /** The framework's approval switch, where it was turned on. */
   approvalSwitch?: string;
   hasStub: boolean;
+  /** Set once a handler calls the function that the tool is made from. */
+  work?: Work;
   /** A schema needs zod, and no sibling shows where it comes from. */
   needsZod: boolean;
   notes: string[];
+}
+
+/** A handler that calls a function, and what its file must import for that. */
+export interface Work {
+  file: string;
+  callee: string;
+  /** The app's objects that are not in its scope. */
+  context: (Argument & ContextArgument)[];
+  types: Imported[];
+  isLoose: boolean;
+  hasSignal: boolean;
+  /** It gives a promise where its sibling may not, and no compiler would say. */
+  mayGoUnawaited?: boolean;
 }
 
 export function cannotFollow(problem: string): Error {

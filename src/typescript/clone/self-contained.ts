@@ -6,11 +6,11 @@ import {
   exportedLocals,
   referencesIn,
 } from "../syntax/scope.js";
-import { cannotFollow, type CloneRequest } from "./request.js";
+import { cannotFollow, type Cloning } from "./request.js";
 
 // What a stub or a schema may use, though the sibling's file did not.
 const GLOBALS =
-  /^(Error|Promise|Record|RegExp|Set|JSON|Object|Boolean|undefined|require|module|const|value|item)$/;
+  /^(Error|Promise|Record|RegExp|Set|JSON|Object|Boolean|Date|Parameters|undefined|require|module|const|value|item)$/;
 const LEAST_PROSE = 24;
 
 function undeclaredIn(file: SourceFile, among: ReadonlySet<string>): string[] {
@@ -21,18 +21,25 @@ function undeclaredIn(file: SourceFile, among: ReadonlySet<string>): string[] {
 
 /** Refuses a copy that reads a name which it has lost, or that still describes the sibling. */
 export function assertSelfContained(
-  { sibling, spec: { description: asked } }: CloneRequest,
+  { sibling, spec: { description: asked }, report: { work } }: Cloning,
   models: readonly Node[],
   codes: readonly string[],
   copyOf: (path: string) => string,
 ): void {
   const fail = (problem: string): Error =>
     cannotFollow(`A copy of ${sibling.name} ${problem}. Nothing was written.`);
+  const importedLater = work
+    ? [
+        work.callee,
+        ...work.context.map(({ variable }) => variable),
+        ...work.types.map(({ name }) => name),
+      ]
+    : [];
   const written = new Set(
     codes
       .join("\n")
       .match(/[\w$]+/g)
-      ?.filter((name) => !GLOBALS.test(name)),
+      ?.filter((name) => !GLOBALS.test(name) && !importedLater.includes(name)),
   );
   for (const file of new Set(models.map((node) => node.getSourceFile()))) {
     const path = copyOf(pathOf(file));

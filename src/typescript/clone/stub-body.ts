@@ -4,6 +4,7 @@ import { refused } from "../../util/errors.js";
 import { literal } from "../../util/literal.js";
 import { declaredBy } from "../footprint/pieces.js";
 import { parameterNames } from "../footprint/slots.js";
+import { printWork } from "../function-call/call-body.js";
 import { declarationBehind, heldBy } from "../modules/bindings.js";
 import {
   isEarlyExit,
@@ -22,6 +23,7 @@ import {
 } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { lineOf } from "../syntax/span.js";
+import { learnHandler } from "./handler-shape.js";
 import { checksOf, commonTo, conditionOf } from "./guards.js";
 import type { Cloning } from "./request.js";
 
@@ -46,7 +48,7 @@ export function lostParameters({ sibling, spec }: Cloning): string[] {
 
 /** A handler's statements with its guards kept and its work left out. `code` is a block's statements, or one expression. */
 export function stubBody(cloning: Cloning, code: readonly Node[]): string {
-  const { printer, report } = cloning;
+  const { spec, printer, report } = cloning;
   const statements = code
     .flatMap(flattened)
     .filter((each) => !Node.isBreakStatement(each));
@@ -89,6 +91,13 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
     }
     return [...needs];
   };
+
+  const learnt = spec.call && learnHandler(cloning, spec.call, code);
+  for (const node of learnt?.reads ?? []) {
+    const at = statements.find((each) => isWithin(node, each));
+    for (const each of (at && withNeeds(at, [node])) ?? [])
+      if (each !== at) kept.add(each);
+  }
 
   let isLeading = true;
   let ending: string | undefined;
@@ -140,7 +149,11 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
       statement === statements.at(-1) &&
       !isWrapper &&
       !Node.isIfStatement(statement);
-    if (isLost || isWork || !(isGuard || parsesInput(cloning, statement)))
+    if (
+      isLost ||
+      isWork ||
+      !(isGuard || (!learnt && parsesInput(cloning, statement)))
+    )
       continue;
 
     for (const each of needs) kept.add(each);
@@ -157,6 +170,13 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
 
   const lines = statements.filter((each) => kept.has(each));
   const codes = lines.map((statement) => printer.print(statement));
+  if (spec.call && learnt && ending === undefined) {
+    const shape = learnt.shapeAfter(codes.join("\n"));
+    const work = printWork(spec, spec.call, shape);
+    report.work?.types.push(...work.types);
+    report.hasStub = true;
+    ending = work.code;
+  }
   const last = ending ?? notImplemented(cloning);
   // A guard's result that nothing reads would be an unused variable.
   const bare = lines.map((statement, index) => {

@@ -1,4 +1,4 @@
-import { Node, SyntaxKind } from "ts-morph";
+import { Node, type SourceFile, SyntaxKind } from "ts-morph";
 import type { Project } from "../../project/project.js";
 import { refused } from "../../util/errors.js";
 import { literal } from "../../util/literal.js";
@@ -59,12 +59,19 @@ export async function importEdits(
         sortKey: line[1],
       })),
   );
-  if (lines.length === 0) return [];
+  return lines.length > 0 ? [placeLines(file, lines)] : [];
+}
+
+/** Adds lines of `import` or `require` beside a file's own. */
+export function placeLines(
+  file: SourceFile,
+  lines: { code: string; sortKey: string }[],
+): Edit {
   const last = [...bindingsOf(file).values()]
     .map(bindingOf)
     .findLast(Boolean)?.statement;
   const splices =
-    usesRequire(node) && last
+    usesRequire(file) && last
       ? [
           following(
             last,
@@ -72,7 +79,7 @@ export async function importEdits(
           ),
         ]
       : placeImports(file, [], lines);
-  return [{ container: file, splices, added: lines.length }];
+  return { container: file, splices, added: lines.length };
 }
 
 /** Adds a statement after another, or first in a block. */
@@ -136,11 +143,11 @@ export function entryEdits(
   );
 }
 
-/** Makes a low-level server's handler run `body` for one name. */
+/** Makes a low-level server's handler run a body for one name. */
 export function dispatchEdit(
   handler: Node,
   name: string,
-  body: string,
+  bodyFor: (request: string) => string,
   style: Style,
 ): Promise<Edit> {
   const request = isFunction(handler) ? handler.getParameters()[0] : undefined;
@@ -156,7 +163,7 @@ export function dispatchEdit(
     );
   return statementEdit(
     block,
-    `if (${called}.params.name === ${literal(name)}) {\n${body}\n}`,
+    `if (${called}.params.name === ${literal(name)}) {\n${bodyFor(called)}\n}`,
     style,
   );
 }

@@ -84,7 +84,11 @@ export class Sources {
       return undefined;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      this.#tsconfig = { resolution: undefined, expandAlias: () => [] };
+      this.#tsconfig = {
+        options: {},
+        resolution: undefined,
+        expandAlias: () => [],
+      };
       return error;
     }
   }

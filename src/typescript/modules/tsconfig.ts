@@ -5,6 +5,8 @@ import { nearestFile, type Project } from "../../project/project.js";
 import { isRecord, parseJsonObject, stringsIn } from "../../util/json.js";
 
 export interface TsSettings {
+  /** The options that the project's code is compiled with. */
+  options: ts.CompilerOptions;
   /** Whether the compiler resolves imports as Node does, or as a bundler does. */
   resolution: "node" | "bundler" | undefined;
   /** The project paths, less their extension, that a path alias may stand for. */
@@ -43,6 +45,11 @@ export function readTsSettings(project: Project): TsSettings {
     )
     .find(Boolean);
   return {
+    // A solution file has none of its own.
+    options:
+      all.find((each) => (each.module ?? each.target) !== undefined) ??
+      all[0] ??
+      {},
     resolution: mode
       ? /^node(1[68]|20|next)$/i.test(mode)
         ? "node"

@@ -1,9 +1,7 @@
 import { Node, SyntaxKind } from "ts-morph";
+import type { Imported, WrittenType } from "../../model/function-call.js";
 import type { Project } from "../../project/project.js";
-import { literal } from "../../util/literal.js";
 import { sourcesOf } from "../modules/sources.js";
-import { specifier } from "../style/specifier.js";
-import type { Style } from "../style/style.js";
 import {
   descendantsOf,
   isFunction,
@@ -27,8 +25,7 @@ export function contextType(
   site: Site,
   declaration: Node,
   name: string,
-  style: Style,
-): ((toolFile: string) => Omit<ContextField, "name">) | undefined {
+): WrittenType | undefined {
   const source =
     sourcesOf(project).trace.declarationBehind(declaration) ?? declaration;
   const initializer = Node.isInitializerExpressionGetable(source)
@@ -59,20 +56,29 @@ export function contextType(
       ? withArguments(made.getExpression().getText(), made.getTypeArguments())
       : undefined,
   ];
-  const typing = typings.find((each) =>
-    each?.uses.every(
-      (use) => isImportable(use.declaration) && !OURS.test(use.name),
-    ),
-  );
-  return (
-    typing &&
-    ((toolFile) => ({
-      type: typing.code,
-      importLines: typing.uses.map((use) =>
-        importLine(project, use, toolFile, style),
-      ),
-    }))
-  );
+  return typings.map((each) => importable(project, each)).find(Boolean);
+}
+
+/** A type as it is written, if a tool's file could import all that it names. */
+export function importableType(
+  project: Project,
+  type: Node,
+): WrittenType | undefined {
+  return importable(project, written(type));
+}
+
+function importable(
+  project: Project,
+  typing: Typing | undefined,
+): WrittenType | undefined {
+  return typing?.uses.every(
+    (use) => isImportable(use.declaration) && !OURS.test(use.name),
+  )
+    ? {
+        code: typing.code,
+        imports: typing.uses.map((use) => importOf(project, use)),
+      }
+    : undefined;
 }
 
 /** Names that a tool's file already has. */
@@ -157,30 +163,25 @@ function isImportable(declaration: Node): boolean {
   return isExported || importedBy(declaration) !== undefined;
 }
 
-function importLine(
+function importOf(
   project: Project,
   { name, declaration }: Typing["uses"][number],
-  toolFile: string,
-  style: Style,
-): string {
+): Imported {
   const imported = importedBy(declaration);
   const home = pathOf(declaration);
   const file = imported
     ? imported.specifier.startsWith(".") &&
       sourcesOf(project).resolve(home, imported.specifier)
     : home;
-  const from = file ? specifier(toolFile, file, style) : imported?.specifier;
-  const original = imported?.name ?? name;
-  const clause =
-    { "*": `* as ${name}`, default: name }[original] ??
-    `{ ${original === name ? name : `${original} as ${name}`} }`;
-  return `import type ${clause} from ${literal(from)};`;
+  return {
+    name,
+    exported: imported?.name ?? name,
+    from: file ? { file } : { module: imported?.specifier ?? "" },
+  };
 }
 
 /** One object of the app's that a tool is given. */
 export interface ContextField {
   name: string;
-  /** Its type as code, and the import statements that the code needs. */
-  type: string;
-  importLines?: string[];
+  type: WrittenType;
 }

@@ -138,6 +138,7 @@ function limitsOf(schema: JsonSchema, write: Write): string {
     ),
     schema.pattern && `.regex(${regexCode(schema.pattern)})`,
     ...(schema.checks ?? []).map(refineCode),
+    schema.isReadonly && ".readonly()",
   ]
     .filter(Boolean)
     .join("");
@@ -192,6 +193,7 @@ function baseOf(schema: JsonSchema, write: Write): string {
     case "number":
     case "boolean":
     case "null":
+    case "date":
       return `${z}.${schema.type}()`;
     case "array":
       return `${z}.array(${write(schema.items ?? {})})`;

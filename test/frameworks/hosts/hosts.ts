@@ -142,7 +142,7 @@ const HOSTS = {
     stop();
     return {
       offered: requests[0].tools.map(withSchema("parameters")),
-      answer: JSON.stringify(errors),
+      answer: JSON.stringify([errors, requests[1]?.input.at(-1).output]),
       beforeApproval,
     };
   },

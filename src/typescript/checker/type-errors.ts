@@ -1,0 +1,31 @@
+import { ts } from "ts-morph";
+import type { Project } from "../../project/project.js";
+import { openProgram } from "./program.js";
+
+export interface TypeError {
+  file: string;
+  line: number;
+  message: string;
+  /** It is an import that cannot be resolved, which hides any other error. */
+  isMissingModule: boolean;
+}
+
+const MISSING_MODULE = new Set([2307, 2792, 7016]);
+
+/** What the compiler says of some files, as the draft has them. */
+export function typeErrorsIn(
+  project: Project,
+  files: readonly string[],
+): TypeError[] {
+  const { program, fileAt } = openProgram(project, files);
+  return files.flatMap((file) => {
+    const source = fileAt(file);
+    if (!source) return [];
+    return program.getSemanticDiagnostics(source).map((each) => ({
+      file,
+      line: source.getLineAndCharacterOfPosition(each.start ?? 0).line + 1,
+      message: ts.flattenDiagnosticMessageText(each.messageText, "\n"),
+      isMissingModule: MISSING_MODULE.has(each.code),
+    }));
+  });
+}
