@@ -69,12 +69,8 @@ export function diff(options: DiffOptions): DiffOutcome {
     : read("aside");
   assertReadable(before, after, earlier);
 
-  const isFailing = ({ kind, names }: ToolChange): boolean =>
-    failOn !== "none" &&
-    failOn.includes(kind) &&
-    !names.some((name) => accept.includes(name));
   const findings = compareSnapshots(before, after)
-    .map((change) => toFinding(change, isFailing(change)))
+    .map((change) => toFinding(change, failOn === "none" ? [] : failOn, accept))
     .sort(
       (a, b) =>
         CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) ||
@@ -177,10 +173,15 @@ const FIXES: Record<ChangeKind, string> = {
 };
 
 function toFinding(
-  { kind, rule, message, names: [tool], file, line }: ToolChange,
-  isFailing: boolean,
+  { kind, rule, message, names, file, line }: ToolChange,
+  failOn: readonly ChangeKind[],
+  accept: readonly string[],
 ): DiffFinding {
-  const accept =
+  const [tool] = names;
+  const accepted =
+    failOn.includes(kind) && names.some((name) => accept.includes(name));
+  const isFailing = failOn.includes(kind) && !accepted;
+  const advice =
     isFailing && tool
       ? ` If it is meant, pass --accept ${shellWord(tool)}.`
       : "";
@@ -189,7 +190,8 @@ function toFinding(
     rule,
     severity: isFailing ? "error" : kind === "info" ? "info" : "warning",
     message,
-    fix: (FIXES[kind] + accept).trim(),
+    fix: (FIXES[kind] + advice).trim(),
+    ...(accepted && { accepted }),
     ...(tool !== undefined && { tool }),
     file,
     ...(line !== undefined && { line }),

@@ -15,6 +15,8 @@ export type ChangeKind = (typeof CHANGE_KINDS)[number];
 /** Its severity is `error` just where it fails the run. */
 export interface DiffFinding extends Finding {
   kind: ChangeKind;
+  /** Set where it would fail the run, but for `accept`. */
+  accepted?: true;
 }
 
 export interface DiffOptions {

@@ -111,6 +111,47 @@ describe("on a branch", () => {
       stderr: "",
     });
   });
+
+  it("marks the changes that were accepted", async () => {
+    const flags = ["diff", "main", "--accept=gone"];
+    expect((await repo.cli(...flags)).stdout).toContain(
+      "breaking  gone   removed (accepted)\nbreaking  later  removed\n",
+    );
+    expect((await repo.cli(...flags, "--format=markdown")).stdout).toMatch(
+      /gone .*accepted.*\n.*later \| removed \|/,
+    );
+    const { findings } = diff({
+      cwd: repo.root,
+      ref: "main",
+      accept: ["gone"],
+    });
+    expect(findings.map(({ accepted }) => accepted)).toEqual([true, undefined]);
+  });
+});
+
+it("shows every new word of a text, and only the nearest of the old", () => {
+  const run = (word, count) => `${word} `.repeat(count);
+  const repo = committed(
+    makeRepo({
+      [SERVER]: serverWith("feed")
+        .replace("Does it.", `${run("a", 20)}here ${run("b", 20)}`)
+        .replace("{}", '{ food: z.string().describe("Hay") }'),
+    }),
+  );
+  const added = `${run("new", 100)}\\u202e\\n`;
+  expect(
+    changesOf(
+      repo,
+      [SERVER, "here ", added],
+      [SERVER, "Hay", "Hay or oats"],
+    ).sort(),
+  ).toEqual([
+    `info feed: description changed to "… ${run("a", 8)}${added}${run("b", 8)}…"`,
+    'info feed: parameter "food" description changed to "Hay or oats"',
+  ]);
+  expect(changesOf(repo, [SERVER, '.describe("Hay")', ""])).toEqual([
+    'info feed: parameter "food" description removed',
+  ]);
 });
 
 it("needs a repo", () => {
@@ -183,7 +224,7 @@ it("reads a link and an ignored file alike on both sides", () => {
   symlinkSync("../shared", repo.path("src/linked"));
   expect(changesOf(committed(repo))).toEqual([]);
   expect(changesOf(repo, ["shared/text.ts", "it", "more"])).toEqual([
-    "info feed: description changed",
+    'info feed: description changed to "Does more."',
   ]);
 });
 

@@ -6,6 +6,7 @@ import { compareSchemas } from "./schema/compare.js";
 import {
   type Difference,
   doubtsIn,
+  rewording,
   shown,
   UNSHOWN,
   withHashes,
@@ -43,7 +44,7 @@ function ofFields(a: ToolSnapshot, b: ToolSnapshot): Change[] {
     (field) => a[field] !== b[field] && field in a.hashes === field in b.hashes,
   );
   for (const field of reworded)
-    say("info", "text-changed", field, `${field} changed`);
+    say("info", "text-changed", field, rewording(field, a[field], b[field]));
   if (a.maxResultChars !== b.maxResultChars && isShown("maxResultChars"))
     say(
       "info",

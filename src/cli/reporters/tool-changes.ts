@@ -31,7 +31,7 @@ export function printDiff(
     ...(format === "github"
       ? findings.map((each) =>
           annotation(
-            { ...each, message: `${each.kind}: ${each.message}` },
+            { ...each, message: `${each.kind}: ${markedMessage(each)}` },
             root,
           ),
         )
@@ -47,6 +47,10 @@ function placeOf({ file = "", line }: DiffFinding): string {
   return line === undefined ? file : `${file}:${line}`;
 }
 
+function markedMessage({ message, accepted }: DiffFinding): string {
+  return accepted ? `${message} (accepted)` : message;
+}
+
 function textLines({ findings, repeatedNames }: DiffOutcome): string[] {
   const labels = padded(
     findings.map((each) => [each.kind, inert(each.tool ?? placeOf(each))]),
@@ -56,7 +60,7 @@ function textLines({ findings, repeatedNames }: DiffOutcome): string[] {
     const place = repeatedNames.has(finding.tool)
       ? ` (${placeOf(finding)})`
       : "";
-    return `${paint(COLOURS[finding.kind], kind)}  ${subject}  ${inert(finding.message + place)}`;
+    return `${paint(COLOURS[finding.kind], kind)}  ${subject}  ${inert(markedMessage(finding) + place)}`;
   });
 }
 
@@ -67,7 +71,7 @@ function markdownLines(outcome: DiffOutcome): string[] {
       ...each,
       file: checkoutPath(each.file ?? "", root),
     });
-    return `| ${[each.kind, each.tool ?? "", each.message, place].map(markdownText).join(" | ")} |`;
+    return `| ${[each.kind, each.tool ?? "", markedMessage(each), place].map(markdownText).join(" | ")} |`;
   });
   const hidden = findings.length - rows.length;
   return [

@@ -66,7 +66,7 @@ describe("a server's own tools", () =>
         "escalation zoo_find: read-only → destructive",
         'breaking zoo_find: required parameter "team" added',
         'unknown zoo_find: parameter "tag" has a check that changed, and JSON Schema cannot say how',
-        "info zoo_free: description changed",
+        'info zoo_free: description changed to "Releases an animal."',
       ],
       "a flag that became more trusting": [
         [
@@ -240,7 +240,7 @@ describe("an agent's tools", () =>
       ],
       "the words around a gap": [
         [AGENT, "Sells to", "Gives to"],
-        "info sell: description changed",
+        'info sell: description changed to "Gives to …."',
       ],
       "the code in a gap": [
         [AGENT, "BUYER", "OWNER"],
@@ -382,7 +382,7 @@ for (const tool of tools)
     {
       "marks only the tool that changed": [
         [SERVER, "Counts animals", "Counts beasts"],
-        "info zoo_count: description changed",
+        'info zoo_count: description changed to "Counts beasts."',
       ],
       "marks the field": [
         [SERVER, "page: 1", "page: 2"],

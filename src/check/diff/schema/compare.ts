@@ -15,6 +15,7 @@ import {
   isWording,
   listOf,
   recordOf,
+  rewording,
   shown,
   UNSHOWN,
 } from "./difference.js";
@@ -98,7 +99,7 @@ function compareParts(
       text:
         key === "default"
           ? `default ${shown(a[key])} → ${shown(b[key])}`
-          : `${key} changed`,
+          : rewording(key, a[key], b[key]),
     }));
 
   // One side is a union and nothing more, so the other is a union of one.

@@ -4,7 +4,7 @@ import {
   subschemasOf,
 } from "../../../model/schema-nodes.js";
 import { isRecord } from "../../../util/json.js";
-import { someOf } from "../../../util/text.js";
+import { escapeInvisible, someOf } from "../../../util/text.js";
 
 /** One difference between two schemas. */
 export interface Difference {
@@ -104,6 +104,25 @@ export function hasReference(part: unknown): boolean {
 export function shown(value: unknown): string {
   const text = value === undefined ? "none" : JSON.stringify(value);
   return text.length > 60 ? `${text.slice(0, 59)}…` : text;
+}
+
+const CONTEXT_WORDS = 8;
+
+/** Says what a text has become. Only words that stayed are left out, so no new instruction to the model goes unseen. */
+export function rewording(field: string, was: unknown, is: unknown): string {
+  if (is === undefined) return `${field} removed`;
+  if (typeof is !== "string") return `${field} changed`;
+  const [old = [], next = []] = [was, is].map((text) =>
+    typeof text === "string" ? text.split(/(?<=\s)(?=\S)/) : [],
+  );
+  const spare = (a: string[], b: string[]): number => {
+    const differing = b.findIndex((word, at) => word !== a[at]);
+    return Math.max(0, (differing < 0 ? b.length : differing) - CONTEXT_WORDS);
+  };
+  const head = spare(old, next);
+  const tail = spare(old.slice(head).reverse(), next.slice(head).reverse());
+  const kept = next.slice(head, next.length - tail).join("");
+  return `${field} changed to ${escapeInvisible(JSON.stringify(`${head ? "… " : ""}${kept}${tail ? "…" : ""}`))}`;
 }
 
 const MAX_LISTED = 8;
