@@ -51,7 +51,7 @@ export function chooseSite(
   );
   const byHand = (): string =>
     `pass --no-register, then ${byHandLines(addContext, tools)}`;
-  const teach = `give "entry" in agent-tools.json (docs/registries.md has an example)`;
+  const teach = `give "entry" in agent-tools.json: the text of one registration, with {{identifier}} for the tool, {{name}} for its name and {{server}} for the server`;
 
   if (!site) {
     const canTeach = target.sites.some(isOpen);
