@@ -4,8 +4,7 @@ import type { InventoryEntry } from "../model/inventory-entry.js";
 import { renameTool } from "../operations/rename/rename.js";
 import { openProject } from "../project/project.js";
 import { locate } from "../project/root.js";
-import { invalid } from "../util/errors.js";
-import { describeError } from "../util/validate.js";
+import { assertOptions } from "../util/validate.js";
 import type { Outcome } from "./result.js";
 
 export interface RenameOptions {
@@ -25,15 +24,9 @@ const optionsSchema = z.strictObject({
 });
 
 export async function rename(
-  given: RenameOptions,
+  options: RenameOptions,
 ): Promise<Outcome & { tools: InventoryEntry[] }> {
-  const { data: options, error } = optionsSchema.safeParse(given);
-  if (error)
-    throw invalid(
-      "invalid_option",
-      describeError(error, Object.keys(optionsSchema.shape)),
-      "Correct it and try again.",
-    );
+  assertOptions(optionsSchema, options);
   const location = locate(options.cwd);
   return commit(location.root, options, async (draft) => {
     const { tool, notes } = await renameTool(

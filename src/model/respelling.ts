@@ -107,7 +107,7 @@ function runIn(
 /** Where a text has a name as a word of its own, also after a host's prefix. A part of a path or a member's name is none. */
 export function wordMentions(text: string, name: string): number[] {
   const word = new RegExp(
-    String.raw`(?<=^|[^\w$/.-]|\\[nt]|\.\.\.|\bmcp__[\w-]+__|(?<!\w)/)${escapeRegExp(name)}(?![\w$-]|/\w|\.[cm]?[jt]sx?\b)`,
+    String.raw`(?<=^|[^\w$/.-]|\\[nt]|\.\.\.|\bmcp__[\w-]+__|\bmcp_[a-z\d-]+_|(?<!\w)/)${escapeRegExp(name)}(?![\w$-]|/\w|\.[cm]?[jt]sx?\b)`,
     "g",
   );
   return [...text.matchAll(word)].map(({ index }) => index);

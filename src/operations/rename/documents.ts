@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { realigned, rowsOf } from "../../forms/repo/documents.js";
 import {
   isDistinctive,
@@ -6,7 +7,7 @@ import {
   wordMentions,
 } from "../../model/respelling.js";
 import type { Project } from "../../project/project.js";
-import type { Moves } from "../../typescript/rename/moves.js";
+import { headOf, type Moves } from "../../typescript/rename/moves.js";
 import type { RenamedCode } from "../../typescript/rename/rename-code.js";
 import { escapeRegExp } from "../../util/text.js";
 
@@ -35,13 +36,27 @@ export function renameInDocument(
   for (const [old, next] of symbols)
     if (isDistinctive(old) && old !== from && /\.(mdx?|snap\w*)$/.test(path))
       text = replacedAt(text, wordMentions(text, old), old, next);
-  for (const [old, next] of moves)
+  for (const [old, next] of [...moves, ...movedNames(draft.list(), moves)])
     text = text.replace(
       new RegExp(String.raw`(?<![\w-])${escapeRegExp(old)}(?!\w)`, "g"),
       () => next,
     );
   if (text !== before)
     draft.write(path, isProse ? withTablesAligned(before, text) : text);
+}
+
+/** A document may give a file without its folder, as a drawn tree does. */
+function movedNames(paths: readonly string[], moves: Moves): Moves {
+  const names = [...moves].map(
+    ([old, next]) => [posix.basename(old), posix.basename(next)] as const,
+  );
+  return new Map(
+    names.filter(
+      ([old]) =>
+        isDistinctive(headOf(old)) &&
+        paths.every((path) => moves.has(path) || posix.basename(path) !== old),
+    ),
+  );
 }
 
 function mentionsOfTool(

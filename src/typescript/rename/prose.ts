@@ -16,7 +16,7 @@ const TEXTS = new Set([
 const QUERY =
   /^\W*((select|insert|update|delete|call|with)\b[^]*\b(from|into|set)\b[^.]*|(SELECT|CALL)\b[^]*|(query|mutation)\b[^]*\{[^]*)$/;
 
-/** Replaces a word in the sentences of a file's strings, in its comments, or in both. SQL and GraphQL are no sentences. */
+/** Replaces a word in the sentences and lists of a file's strings, in its comments, or in both. SQL and GraphQL are no sentences. */
 export function proseSplices(
   project: Project,
   file: SourceFile,
@@ -43,7 +43,7 @@ function isSentence(node: Node, name: string): boolean {
   const whole = node.getFirstAncestor(Node.isTemplateExpression) ?? node;
   const tag = whole.getParentIfKind(SyntaxKind.TaggedTemplateExpression);
   return (
-    /\s/.test(whole.getText()) &&
+    /[\s,]/.test(whole.getText()) &&
     !QUERY.test(whole.getText()) &&
     !/sql|gql|graphql|query/i.test(tag?.getTag().getText() ?? "")
   );

@@ -1,4 +1,4 @@
-import { Node, type SourceFile } from "ts-morph";
+import { Node, type SourceFile, SyntaxKind } from "ts-morph";
 import { folded } from "../../model/renaming.js";
 import { isDistinctive, type Respelling } from "../../model/respelling.js";
 import { capitalize, CASES, words } from "../../model/name.js";
@@ -7,8 +7,9 @@ import { remembered } from "../../util/collections.js";
 import { propertyKey } from "../../util/literal.js";
 import { applyEdits, type Splice } from "../edit/splice.js";
 import { sourcesOf } from "../modules/sources.js";
-import { stringOf } from "../syntax/nodes.js";
+import { descendantsOf, stringOf } from "../syntax/nodes.js";
 import { assertParses, pathOf } from "../syntax/parse.js";
+import { labelAround } from "./labels.js";
 import { headOf, type Moves, specifierSplices } from "./moves.js";
 import { isMemberName, keyOver, NameUses } from "./names.js";
 import type { OwnCode } from "./own-code.js";
@@ -90,8 +91,11 @@ export function renameInCode(
       );
   }
   for (const node of own.titles) {
-    const next = titleAfter(stringOf(node) ?? "", spelling);
-    if (next !== undefined) texts.set(node, next);
+    const title = stringOf(node) ?? "";
+    const next = titleAfter(title, spelling);
+    if (next === undefined) continue;
+    for (const each of [node, ...pinsOf(project, files, title)])
+      texts.set(each, next);
   }
 
   // Of two splices at one place, the later is the surer.
@@ -136,6 +140,21 @@ export function renameInCode(
     isShared: shared.has(from),
     notes: symbols.notes,
   };
+}
+
+/** Where tests expect a title. */
+function pinsOf(
+  project: Project,
+  files: readonly SourceFile[],
+  title: string,
+): Node[] {
+  return files
+    .filter((file) => project.files.tests.includes(pathOf(file)))
+    .flatMap((file) => descendantsOf(file, SyntaxKind.StringLiteral))
+    .filter(
+      (node) =>
+        stringOf(node) === title && /title/i.test(labelAround(project, node)),
+    );
 }
 
 /** A title that only spells the name out. */
