@@ -162,7 +162,7 @@ const ROWS: Record<string, Row> = {
     target: ["node -e 0", 2.5],
   },
   "first question": {
-    job: () => timeUntilShown([CLI], "Service", small(), env),
+    job: () => timeUntilShown([CLI], "Name the tool", small(), env),
     target: ["node -e 0", 2.5],
   },
   "check, 100 tools": {

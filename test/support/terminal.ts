@@ -9,12 +9,13 @@ export const KEY = {
   up: "\u001b[A",
   clear: "\u0015",
   ctrlC: "\u0003",
+  tab: "\t",
   escape: "\u001b",
 };
 
-/** Runs the built CLI in a real pseudo-terminal, 80 columns wide. */
+/** Runs the built CLI in a real pseudo-terminal, 80 by 24. */
 export function openTerminal(cwd, args = [], env = {}) {
-  const size = { cols: 80, rows: 40 };
+  const size = { cols: 80, rows: 24 };
   const screen = new xterm.Terminal({ ...size, allowProposedApi: true });
   const child = pty.spawn(process.execPath, [CLI, ...args], {
     ...size,

@@ -6,7 +6,8 @@ import { entriesOf, type Schema } from "../../model/schema-nodes.js";
 import { invalid } from "../../util/errors.js";
 import { tryJson } from "../../util/json.js";
 import { escapeInvisible, shellWord } from "../../util/text.js";
-import { askChoice, askText, askYes } from "./ask.js";
+import { askText } from "./ask-text.js";
+import { askChoice, askYes } from "./ask.js";
 
 /** The questions of `run`. `show` makes a tool's own text safe to print. */
 export function callQuestions(show: (text: string) => string): Questions {

@@ -8,7 +8,8 @@ import { openProject } from "../../project/project.js";
 import { locate } from "../../project/root.js";
 import { shellWord } from "../../util/text.js";
 import { askPlace } from "./ask-place.js";
-import { answered, askText } from "./ask.js";
+import { askText } from "./ask-text.js";
+import { answered } from "./ask.js";
 import { equivalentCommand } from "./equivalent.js";
 import { importChoices } from "./import-choices.js";
 
@@ -64,11 +65,7 @@ export async function askImport(
       operations: picked.map(({ id }) => id),
     };
   }
-  options = {
-    ...options,
-    ...(await askPlace(project, options)),
-    context: given.context,
-  };
+  options = await askPlace(project, options);
 
   const { source, operations, tags, ...rest } = options;
   const flags = { operation: operations, tag: tags, ...rest };

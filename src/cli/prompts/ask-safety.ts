@@ -1,8 +1,9 @@
 import { identify } from "../../importers/flags/identity.js";
 import type { AddOptions } from "../../importers/flags/options.js";
-import { safetyOf, warningIn } from "../../model/safety.js";
+import { type SafetyFlags, safetyOf, warningIn } from "../../model/safety.js";
 import { quote } from "../../util/text.js";
 import { askChoice } from "./ask.js";
+import { without } from "./question.js";
 
 const CLASSES = {
   reads: {
@@ -27,41 +28,61 @@ const CLASSES = {
   },
 } satisfies Record<string, { label: string; hint: string; flags: AddOptions }>;
 
-type SafetyClass = keyof typeof CLASSES;
+type Choice = keyof typeof CLASSES;
 
-/** Shows the inferred class with its reason. Only a change becomes a flag. */
-export async function askSafety(given: AddOptions): Promise<AddOptions> {
-  if (given.readOnly || given.destructive !== undefined) return {};
-  const inferred = safetyOf(identify(given).verb);
-  const ifWriting =
-    inferred.isDestructive === null
-      ? "undeclared"
-      : inferred.isDestructive
-        ? "destroys"
-        : "writes";
-  const guess: SafetyClass = inferred.isReadOnly ? "reads" : ifWriting;
-  const mayRead = given.readOnly !== false && guess !== "destroys";
-  const offered = (Object.keys(CLASSES) as SafetyClass[]).filter(
-    (value) =>
-      (value !== "reads" || mayRead) &&
-      (value !== "undeclared" || guess === value),
-  );
+function choiceOf({ isReadOnly, isDestructive }: SafetyFlags): Choice {
+  if (isReadOnly) return "reads";
+  if (isDestructive === null) return "undeclared";
+  return isDestructive ? "destroys" : "writes";
+}
+
+export function safetyLabel(flags: SafetyFlags): string {
+  return CLASSES[choiceOf(flags)].label;
+}
+
+/** What the name and the description suggest, why, and the flags that it needs. */
+export function suggestedSafety(answers: AddOptions): {
+  choice: Choice;
+  reason: string;
+  flags: AddOptions;
+} {
+  const inferred = safetyOf(identify(answers).verb);
   const warning =
-    guess === "reads" || guess === "destroys"
+    inferred.isReadOnly || inferred.isDestructive
       ? undefined
-      : warningIn(given.description ?? "");
-  const answer = await askChoice(
-    warning
-      ? `Safety (the description says ${quote(warning)})`
-      : `Safety (inferred: ${inferred.reason})`,
-    offered.map((value) => ({
-      value,
-      label: CLASSES[value].label,
-      hint: CLASSES[value].hint,
-    })),
-    warning ? "destroys" : offered.includes(guess) ? guess : "writes",
+      : warningIn(answers.description ?? "");
+  return warning
+    ? {
+        choice: "destroys",
+        reason: `the description says ${quote(warning)}`,
+        flags: CLASSES.destroys.flags,
+      }
+    : {
+        choice: choiceOf(inferred),
+        reason: `inferred: ${inferred.reason}`,
+        flags: {},
+      };
+}
+
+/** Only a change from the suggestion is kept, so that a new name is judged anew. */
+export async function askSafety(
+  answers: AddOptions,
+  now: SafetyFlags,
+): Promise<AddOptions> {
+  const { choice, reason } = suggestedSafety(answers);
+  const destroys = safetyOf(identify(answers).verb).isDestructive;
+  const offered = (Object.keys(CLASSES) as Choice[]).filter(
+    (value) =>
+      (value !== "reads" || !destroys) &&
+      (value !== "undeclared" || choice === value),
   );
-  return answer === guess && !(warning && answer === "writes")
-    ? {}
-    : CLASSES[answer].flags;
+  const answer = await askChoice(
+    `Safety (${reason})`,
+    offered.map((value) => ({ value, ...CLASSES[value] })),
+    offered.includes(choiceOf(now)) ? choiceOf(now) : "writes",
+  );
+  return {
+    ...without("readOnly", "destructive"),
+    ...(answer !== choice && CLASSES[answer].flags),
+  };
 }

@@ -1,5 +1,6 @@
+import type { Key } from "node:readline";
 import * as clack from "@clack/prompts";
-import { cancelled, UserError } from "../../util/errors.js";
+import { cancelled } from "../../util/errors.js";
 
 export async function answered<T>(
   prompt: Promise<T | symbol>,
@@ -7,36 +8,6 @@ export async function answered<T>(
   const answer = await prompt;
   if (clack.isCancel(answer)) throw cancelled();
   return answer as Exclude<T, symbol>;
-}
-
-interface TextQuestion {
-  message: string;
-  /** Shown as a hint, and never taken for the answer. */
-  placeholder?: string;
-  initialValue?: string;
-  isOptional?: boolean;
-  /** Throws a `UserError` for an answer that will not do. */
-  check?: (answer: string) => unknown;
-}
-
-/** Asks until the answer passes the same check that its flag gets. */
-export async function askText({
-  check,
-  isOptional,
-  ...question
-}: TextQuestion): Promise<string> {
-  const validate = (answer: string | undefined): string | undefined => {
-    if (!answer?.trim()) return isOptional ? undefined : "An answer is needed.";
-    try {
-      check?.(answer);
-      return undefined;
-    } catch (error) {
-      if (error instanceof UserError) return error.message;
-      throw error;
-    }
-  };
-  const answer = await answered(clack.text({ ...question, validate }));
-  return answer?.trim() ? answer : "";
 }
 
 export interface PromptOption<Value extends string> {
@@ -70,12 +41,33 @@ export async function askSearch(
 export async function askSeveral<Value extends string>(
   message: string,
   options: PromptOption<Value>[],
+  initialValues: Value[] = [],
 ): Promise<Value[]> {
   return (await answered(
-    clack.multiselect<string>({ message, options, required: false }),
+    clack.multiselect<string>({
+      message,
+      options,
+      initialValues,
+      required: false,
+    }),
   )) as Value[];
 }
 
 export function askYes(message: string, initialValue = true): Promise<boolean> {
   return answered(clack.confirm({ message, initialValue }));
+}
+
+/** What the questions give, or nothing if Esc left one. Ctrl-C still cancels. */
+export async function orBack<T>(ask: () => Promise<T>): Promise<T | undefined> {
+  let last: string | undefined;
+  const remember = (_char: unknown, key: Key): void => void (last = key.name);
+  process.stdin.on("keypress", remember);
+  try {
+    return await ask();
+  } catch (error) {
+    if (last === "escape") return undefined;
+    throw error;
+  } finally {
+    process.stdin.off("keypress", remember);
+  }
 }

@@ -3,7 +3,6 @@ import type { AddOptions } from "../../importers/flags/options.js";
 import type { Project } from "../../project/project.js";
 import { locate } from "../../project/root.js";
 import { askName } from "./ask-name.js";
-import { askText } from "./ask.js";
 import { preflight } from "./preflight.js";
 
 /**
@@ -13,69 +12,29 @@ import { preflight } from "./preflight.js";
 export async function interview(given: AddOptions): Promise<AddOptions> {
   const location = locate(given.cwd);
   await preflight(location, given);
+  let project: Project | undefined;
   const open = async (): Promise<Project> =>
-    (await import("../../project/project.js")).openProject(location);
+    (project ??= (await import("../../project/project.js")).openProject(
+      location,
+    ));
+  const assertFree = async (name: string): Promise<void> => {
+    if (given.force) return;
+    const { assertNameFree } = await import("./ask-place.js");
+    assertNameFree(await open(), name);
+  };
 
   clack.intro("create-agent-tool");
-  const name = await askName(given, async () => {
-    const [project, { assertNameFree }] = await Promise.all([
-      open(),
-      import("./ask-place.js"),
-    ]);
-    return (wanted) =>
-      given.force ? undefined : assertNameFree(project, wanted);
-  });
-  const described = await askTool({ ...given, ...name });
-  const project = await open();
-  const { askForm, askSibling } = await import("./ask-form.js");
-  const { askExtras } = await import("./ask-extras.js");
-  const { confirm } = await import("./confirm.js");
-  const form = await askForm(project, described);
-  const tool = await askExtras(described, form);
-  if (form === "repo") {
-    const answers = { ...tool, ...(await askSibling(project, tool)) };
-    return confirm(
-      answers.like === undefined ? { ...answers, form } : answers,
-      location,
-    );
-  }
-
-  const { askPlace } = await import("./ask-place.js");
-  const { guardedOptions } =
-    await import("../../operations/add/choose-form.js");
-  const placed = {
-    ...tool,
-    ...(await askPlace(project, guardedOptions(tool))),
-  };
-  const { buildSpec } = await import("../../importers/flags/build.js");
-  const { askApproval } = await import("./ask-approval.js");
-  return confirm(
-    {
-      ...placed,
-      ...(buildSpec(placed).spec.isDestructive &&
-        (await askApproval(project, guardedOptions(placed)))),
-    },
-    location,
-  );
-}
-
-async function askTool(given: AddOptions): Promise<AddOptions> {
-  const { buildSpec } = await import("../../importers/flags/build.js");
-  const { askFields } = await import("./ask-params.js");
-  const { askSafety } = await import("./ask-safety.js");
-  // Examples are checked once the parameters that they fill are known.
-  const check = (more: AddOptions): string =>
-    buildSpec({ ...given, examples: [], yes: true, ...more }).spec.name;
-
-  const description =
-    given.description ??
-    (await askText({
-      message: `Describe ${check({})} for the model`,
-      placeholder: "What it does, when to use it, what it returns",
-    }));
-  const params =
-    given.params ??
-    (await askFields("Parameter", (fields) => check({ params: fields })));
-  const answers = { ...given, description, params };
-  return { ...answers, ...(await askSafety(answers)) };
+  const parts = [given.service, given.action, given.resource];
+  const isNamed = given.name !== undefined || !parts.includes(undefined);
+  const named = isNamed
+    ? given
+    : {
+        ...given,
+        ...(await askName(parts.filter(Boolean).join("_"), assertFree)),
+      };
+  const { ToolQuestions } = await import("./ask-tool.js");
+  const tool = new ToolQuestions(assertFree);
+  const answers = await tool.askOpen(named);
+  const { review } = await import("./preview.js");
+  return review(await open(), tool, answers);
 }

@@ -1,31 +1,44 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { SERVER } from "../../support/add.js";
 import { ownHelper, USUAL } from "../../support/own-tools.js";
 import { CLI, makeFolder, makeProject, run } from "../../support/project.js";
 import { KEY, openTerminal } from "../../support/terminal.js";
 
-const { down, enter, clear } = KEY;
+const { down, enter, clear, tab } = KEY;
 const server = (files = {}) =>
   makeProject({ "src/server.ts": SERVER, ...files });
+const described = (name) => [
+  name,
+  ...["--description", "Does it.", "--param", "id:string"],
+];
 
 const SHORTEST = [
-  ["Service", "stock"],
-  ["Action", "get"],
-  ["Resource", "price"],
+  ["Name the tool", "stock_get_price"],
   ["Describe stock_get_price", `The "last" price, in $ or €; it's live!`],
-  ["Parameter 1", "symbol"],
-  ["Type of symbol"],
-  ["Describe symbol", "Ticker symbol"],
-  ["Example value", "AAPL"],
-  ["Parameter 2"],
+  ["Parameter 1", "symbol:string:Ticker symbol, e.g. 'AAPL'"],
   ['Safety (inferred: "get" only reads)'],
-  ["Write it how?", down],
-  ["Anything else?"],
-  ["Write these changes?"],
+  ["Pagination (inferred: none)"],
+  ["● Write these changes"],
 ];
 
 async function play(terminal, steps) {
   for (const [question, keys] of steps) await terminal.answer(question, keys);
+}
+
+/** Moves down the preview to the row that starts so, and presses Enter. */
+async function pick(terminal, row) {
+  await terminal.asks("Enter to change an answer");
+  const active = () => /● (.*)[^●]*$/.exec(terminal.text())?.[1].trim() ?? "";
+  for (let left = 20; !active().startsWith(row); left--) {
+    expect(left, terminal.text()).toBeGreaterThan(0);
+    const before = active();
+    terminal.type(down);
+    await vi.waitUntil(() => ![before, ""].includes(active()), {
+      timeout: 60_000,
+      interval: 5,
+    });
+  }
+  terminal.type(enter);
 }
 
 /** Runs the command that the wizard printed, in a twin of the project. */
@@ -40,84 +53,122 @@ async function replay(terminal, twin) {
   return twin.snapshot();
 }
 
-it("adds a read-only tool, previews it and shows the same as a command", async () => {
+it("adds a one-parameter tool in six prompts, and shows the same as a command", async () => {
   const project = server();
   const terminal = openTerminal(project.root);
-  await play(terminal, SHORTEST);
-  await terminal.asks("Run npm install");
-  terminal.type("n");
+  await play(terminal, SHORTEST.slice(0, -1));
+  await terminal.asks("Preview");
+  expect(terminal.text()).toMatch(
+    /Form +In the repo's form: \d\d? lines \(guarded: \d{3,} lines\)/,
+  );
+  expect(terminal.text()).toContain("│  update  src/server.ts");
+  await play(terminal, SHORTEST.slice(-1));
   expect(await terminal.exited).toBe(0);
 
-  expect(terminal.text()).toContain("│  update  src/server.ts");
-  expect(terminal.text()).not.toContain("Framework");
-  expect(terminal.text()).toMatch(
-    /\nStockGetPriceTool: read_only=true {2}destructive=false {2}concurrency_safe=true {2}max_result=10K$/,
+  expect(terminal.text()).toContain(
+    "service stock, action get, resource price",
   );
-  expect(project.read("src/tools/stock-get-price.ts")).toContain(
-    'input: { symbol: "AAPL" }',
-  );
+  expect(project.read("src/server.ts")).toContain('"stock_get_price"');
+  expect(await replay(terminal, server())).toEqual(project.snapshot());
+});
+
+it("lets the preview change any answer, and infers anew from a new name", async () => {
+  const project = server();
+  const terminal = openTerminal(project.root);
+  await play(terminal, SHORTEST.slice(0, -1));
+  await pick(terminal, "Name");
+  await terminal.answer("Name the tool", `${clear}stock_delete_alert`);
+  await terminal.asks("Safety       Destructive");
+  await pick(terminal, "Description");
+  await terminal.answer("Describe", `${clear}Delete an alert.`);
+  await pick(terminal, "Parameters");
+  await terminal.asks("Empty removes it");
+  terminal.type(`${clear}id${tab}`);
+  await terminal.answer("Parameter 2", "notify[].email: email: Whom to tell");
+  await pick(terminal, "Form");
+  await terminal.answer("Write it how?", down);
+  await pick(terminal, "Approved by");
+  await terminal.answer("Who approves each call?", down);
+  await pick(terminal, "Safety");
+  await terminal.asks("Safety (inferred");
+  terminal.type(KEY.escape);
+  await pick(terminal, "Write these changes");
+  expect(await terminal.exited).toBe(0);
+
+  const { tools } = await project.json("list", "stock_delete_alert");
+  expect(tools[0]).toMatchObject({
+    form: "guarded",
+    description: "Delete an alert.",
+    isDestructive: true,
+    inputSchema: {
+      required: ["id", "notify"],
+      properties: {
+        notify: {
+          items: { properties: { email: { description: "Whom to tell" } } },
+        },
+      },
+    },
+  });
+  expect(project.read("src/server.ts")).toContain('approval: "ask-or-host"');
   expect(await replay(terminal, server())).toEqual(project.snapshot());
 });
 
 it("checks each answer as it is given", async () => {
-  const terminal = openTerminal(server().root);
+  const terminal = openTerminal(ownHelper().root, ["--service", "shop"]);
   await play(terminal, [
-    ["Service"],
-    ["An answer is needed", "   "],
+    ["shop█"],
+    ["at least two words", `${clear}   `],
     ["An answer is needed", `${clear}../x`],
-    ['holds "."', `${clear}shop`],
-    ["Action", "list"],
-    ["Resource", "x".repeat(60)],
-    ["at most 64", `${clear}orders`],
+    ['holds "."', `${clear}get order`],
+    ["get_order█", `${clear}shop_list_orders`],
     ["Describe", "Orders."],
-    ["Parameter 1", "limit"],
-    ["collides", `${clear}since?`],
-    ["Type of since", down.repeat(4)],
-    ["Default for since", "yesterday"],
+    ["Parameter 1", "since:date=yesterday"],
+    ["does not fit the type", `${clear}limit:integer`],
+    ["Safety"],
   ]);
-  await terminal.asks("is not a valid date");
+  expect(terminal.text()).toContain("get_order already exists, at src/tools/");
+  // Pages would need a "limit" of their own.
+  await terminal.asks("Pagination (inferred: none)");
 });
 
-it("asks only what flags leave open, and keeps the rest behind one menu", async () => {
+it("asks only what flags leave open, and keeps the rest behind one row", async () => {
   const make = () => makeFolder({ "package.json": { name: "shop" } });
   const project = make();
-  const terminal = openTerminal(project.root, [
-    "shop_update_order",
-    "--description",
-    "Update.",
-    "--param",
-    "id:string",
-  ]);
+  const terminal = openTerminal(project.root, described("shop_update_order"));
   await play(terminal, [
     ["Safety", KEY.up],
-    ["Anything else?", ` ${down} ${down}${down} ${down} ${down} `],
-    ["● none", KEY.up],
-    ["● json", down + down],
-    ["Variable names", "SHOP_KEY, SHOP_URL"],
-    ["Framework", down],
-    ["Who approves each call?"],
-    ["Write these changes?", down],
+    ["Pagination", KEY.up],
   ]);
-  await expect.poll(terminal.text).toContain("+  checkPermissions() {");
-  await terminal.answer("● Yes");
-  await terminal.asks("Run npm install");
-  terminal.type("n");
+  await pick(terminal, "Extras");
+  await play(terminal, [
+    ["◻ Returned fields", ` ${down}${down} ${down} ${down} ${down} `],
+    ["Returned field 1", "owner.id:uuid"],
+    ["Variable names", "SHOP_KEY, SHOP_URL"],
+    ["● json", down + down],
+  ]);
+  await pick(terminal, "Framework");
+  await terminal.answer("◆  Framework", down);
+  await pick(terminal, "Show the diff");
+  await terminal.answer("+++ b/");
+  await pick(terminal, "Write these changes");
   expect(await terminal.exited).toBe(0);
 
-  expect(terminal.text()).not.toMatch(/Service|Parameter 1/);
+  expect(terminal.text()).not.toMatch(/Name the tool|Parameter 1/);
   expect(terminal.text()).toContain("destructive=true");
   const tool = project.read("src/tools/shop-update-order.ts");
   for (const part of [
     "cursorPaging",
+    "owner: z.",
     "response_format",
     '["SHOP_KEY", "SHOP_URL"]',
     "validateInput",
+    "checkPermissions",
   ])
     expect(tool).toContain(part);
   expect(await replay(terminal, make())).toEqual(project.snapshot());
 });
 
-it("asks for the registry, the context and the allowlist where there is a choice", async () => {
+it("asks for the registry where there are two, and offers the context and the allowlist", async () => {
   const agent = (name) => `import { generateText } from "ai";
 const db = new Map<string, string>();
 const ALLOWED_${name} = ["find_${name}"];
@@ -126,28 +177,35 @@ export const ${name} = () => generateText({ tools: { find_${name}: find(db) } })
   const files = { "src/a.ts": agent("a"), "src/b.ts": agent("b") };
   const make = () => makeProject(files, { dependencies: { ai: "^6.0.0" } });
   const project = make();
-  const terminal = openTerminal(project.root, [
-    "shop_get_order",
-    "--description",
-    "Get.",
-    "--param",
-    "id:string",
-    "--read-only",
-  ]);
+  const terminal = openTerminal(project.root, described("shop_get_order"));
   await play(terminal, [
-    ["Anything else?"],
+    ["Safety"],
+    ["Pagination"],
     ["Register it where?", down],
-    ["◻ db", " "],
     ["◻ src/b.ts:3", " "],
-    ["Write these"],
   ]);
+  await pick(terminal, "Context");
+  await terminal.answer("◻ db", " ");
+  await pick(terminal, "Write these changes");
   expect(await terminal.exited).toBe(0);
   expect(project.read("src/b.ts")).toContain('["find_b", "shop_get_order"]');
   expect(project.read("src/b.ts")).toContain("context: () => ({ db })");
   expect(await replay(terminal, make())).toEqual(project.snapshot());
 });
 
-it.each([0, 2, 5, 9, 10, 11])(
+it("shows a refusal in the preview, and keeps the answers as a command", async () => {
+  const project = makeProject({ "src/tools/shop-get-order.ts": "// Mine.\n" });
+  const before = project.snapshot();
+  const terminal = openTerminal(project.root, described("shop_get_order"));
+  await play(terminal, [["Safety"], ["Pagination"]]);
+  await terminal.asks("src/tools/shop-get-order.ts already exists.");
+  await pick(terminal, "Stop");
+  expect(await terminal.exited).toBe(1);
+  expect(terminal.text()).toContain("npx create-agent-tool shop_get_order");
+  expect(project.snapshot()).toEqual(before);
+});
+
+it.each([0, 2, 3, 5])(
   "exits 130 on Ctrl-C at question %i, with nothing changed",
   async (at) => {
     const project = server();
@@ -192,75 +250,40 @@ it.each([
   terminal.type(enter);
   expect(await terminal.exited).toBe(1);
   expect(terminal.text()).toContain(command);
-  expect(terminal.text()).not.toContain("Service");
+  expect(terminal.text()).not.toContain("Name the tool");
 });
 
-it("preselects destructive for a final action, and asks who approves it", async () => {
-  const project = server();
-  const terminal = openTerminal(project.root, [
+it("preselects destructive for a description that calls the action final", async () => {
+  const terminal = openTerminal(server().root, [
     "shop_refund_order",
-    "--description",
-    "Refund it. Cannot be undone.",
-    "--param",
-    "id:string",
+    ...["--description", "Refund it. Cannot be undone.", "--param", "id:uuid"],
   ]);
   await play(terminal, [
     ['the description says "Cannot be undone."'],
-    ["Write it how?", down],
-    ["Anything else?"],
+    ["Pagination"],
+    ["Safety       Destructive"],
   ]);
-  await terminal.asks("refused where the client");
-  await play(terminal, [
-    ["Who approves each call?", down],
-    ["Write these changes?"],
-  ]);
-  await terminal.asks("Run npm install");
-  terminal.type("n");
   expect(await terminal.exited).toBe(0);
-  expect(project.read("src/server.ts")).toContain(
-    '{ approval: "ask-or-host" }',
-  );
-  expect(await replay(terminal, server())).toEqual(project.snapshot());
+  expect(terminal.text()).toContain("--destructive");
+  expect(terminal.text()).toContain("destructive=true");
 });
 
-it("shows both forms with their sizes, and preselects the repo's", async () => {
-  const terminal = openTerminal(server().root, [
-    "shop_get_item",
-    "--description",
-    "Get.",
-    "--param",
-    "id:string",
-    "--read-only",
-  ]);
-  await terminal.asks("Write it how?");
-  await expect
-    .poll(terminal.text)
-    .toMatch(
-      /● Like one of your tools \(\d\d? lines\)[^]*○ Guarded, on a runtime \(\d{4} lines\)/,
-    );
-});
-
-it("lets the sibling be searched for, and asks only what the siblings leave open", async () => {
+it("asks for what the siblings disagree on, and lets another be searched for", async () => {
   const make = () =>
     ownHelper({ ...USUAL, delete_cart: { mutates: true, scope: "carts" } });
   const project = make();
   const terminal = openTerminal(project.root, [
-    "delete_item",
-    "--description",
-    "Delete.",
-    "--param",
-    "id:string",
-    "--destructive",
+    ...described("delete_item"),
+    ...["--destructive", "--pagination", "none"],
   ]);
-  await play(terminal, [
-    ["Like which tool?", "delete_ca"],
-    ["Its scope", down],
-    ["Write these changes?"],
-  ]);
+  await terminal.asks("○ Another");
+  await terminal.answer("Its scope", KEY.up);
+  await terminal.answer("as JSON or text", "items");
+  await pick(terminal, "Like");
+  await terminal.answer("Like which tool?", "delete_ca");
+  await pick(terminal, "Write these changes");
   expect(await terminal.exited).toBe(0);
-  expect(terminal.text()).not.toMatch(/Write it how|Anything else|Its mutates/);
-  expect(terminal.text()).toMatch(
-    /--like delete_cart[\s\\]+--set scope=orders/,
-  );
+  expect(project.read("src/tools/delete-item.ts")).toContain('scope: "items"');
+  expect(terminal.text()).toContain("--like delete_cart");
   expect(await replay(terminal, make())).toEqual(project.snapshot());
 });
