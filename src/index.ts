@@ -5,6 +5,7 @@ import type { DiffFinding, DiffOptions, DiffResult } from "./model/change.js";
 import type { CheckOptions, Finding, FindingsResult } from "./model/finding.js";
 import type { InventoryEntry } from "./model/inventory-entry.js";
 import type { RepoToolEntry, Skipped, ToolEntry } from "./model/summary.js";
+import type { EditOptions } from "./operations/edit/options.js";
 import { type FailureResult, UserError } from "./util/errors.js";
 
 export { type InferredSafety, inferSafety } from "./model/safety.js";
@@ -14,6 +15,7 @@ export type {
   DiffFinding,
   DiffOptions,
   DiffResult,
+  EditOptions,
   FailureResult,
   Finding,
   RenameOptions,
@@ -50,6 +52,28 @@ export function addTool(
     const outcome = await add(options);
     const { tools, skipped } = outcome;
     return { ...toWriteResult(outcome), tools, ...(skipped && { skipped }) };
+  });
+}
+
+export interface EditResult extends WriteResult {
+  /** The edited tool, as `list --json` gives it. */
+  tools: InventoryEntry[];
+}
+
+/**
+ * Changes a tool and keeps its body, as `create-agent-tool edit --json` does.
+ *
+ * @example
+ * const result = await editTool({ name: "stock_get_price", params: ["currency?:string"] });
+ * if (result.ok) console.log(result.warnings);
+ */
+export function editTool(
+  options: EditOptions,
+): Promise<EditResult | FailureResult> {
+  return orFailure(async () => {
+    const { edit } = await import("./commands/edit.js");
+    const outcome = await edit(options);
+    return { ...toWriteResult(outcome), tools: outcome.tools };
   });
 }
 

@@ -4,6 +4,7 @@ import { addCommand, EXAMPLES } from "./add.js";
 import { auditCommand } from "./audit.js";
 import { checkCommand } from "./check.js";
 import { diffCommand } from "./diff.js";
+import { editCommand } from "./edit.js";
 import { importCommand } from "./import.js";
 import { initCommand } from "./init.js";
 import { listCommand } from "./list.js";
@@ -33,6 +34,7 @@ export function createProgram(): Command {
     diffCommand(),
     syncCommand(),
     listCommand(),
+    editCommand(),
     renameCommand(),
     removeCommand(),
     importCommand(),

@@ -20,6 +20,8 @@ const FLAGS = {
   diff: "fail-on accept format",
   sync: "dry-run force yes",
   list: "",
+  edit: `param remove-param description timeout validate permissions register-in framework
+    context allow-in approval dry-run yes ${SAFETY}`,
   rename: "dry-run yes",
   remove: "dry-run force yes",
   run: "input use-example approve",
@@ -55,7 +57,7 @@ it("exports these, and nothing else", async () => {
     'console.log(Object.keys(await import("create-agent-tool")).join(" "))';
   expect(
     (await node(["--input-type=module", "-e", script], { cwd: REPO })).stdout,
-  ).toBe("addTool check diff inferSafety renameTool\n");
+  ).toBe("addTool check diff editTool inferSafety renameTool\n");
 });
 
 describe.each(readdirSync(join(REPO, "test/contract/frozen")))(

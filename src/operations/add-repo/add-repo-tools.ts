@@ -112,14 +112,17 @@ async function addOne(
     const same = inventoryOf(project).repo.find(
       (tool) => tool.name === taken.name,
     );
-    if (same && !options.force && isSame(same, spec))
+    const isWhereAsked = candidatesFor(siblingsOf(project), spec, choices).some(
+      ({ tool }) => tool === same,
+    );
+    const isPlaced =
+      isWhereAsked || (options.registerIn ?? options.framework) === undefined;
+    if (same && !options.force && isPlaced && isSame(same, spec))
       return { entry: entryOf(same, spec), notes: [] };
-    if (!same || !options.force)
-      throw refused(
-        "tool_exists",
-        `A tool named ${taken.name} already exists, at ${addressOfLine(taken.source.definition)}.`,
-        `To change it, edit ${fileOf(taken)}. For a new tool, choose another name.`,
-      );
+    if (!same || !options.force) {
+      const { toolExists } = await import("../edit/suggest.js");
+      throw toolExists(project, taken, spec, options);
+    }
     await removeRepoTool(project, same, { mayLoseWork: true });
   }
 

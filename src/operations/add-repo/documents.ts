@@ -7,6 +7,8 @@ import {
 } from "../../forms/repo/documents.js";
 import { isGenerated, regenerateHint } from "../../project/generated.js";
 import type { Project } from "../../project/project.js";
+import { markdownText } from "../../util/markdown.js";
+import { escapeRegExp } from "../../util/text.js";
 import { isCatalog } from "../catalog.js";
 
 // Plans, changelogs and workflows name tools too, and are no list of them.
@@ -84,6 +86,32 @@ export function removeRows(
     }),
   );
   return editRows(project, lists, withoutRow);
+}
+
+/** Replaces a tool's description in each row that has it word for word. */
+export function describeInRows(
+  project: Project,
+  name: string,
+  all: readonly string[],
+  { before, after }: { before: string; after: string },
+): string[] {
+  const lists = listsNaming(project, name, all, [[name]]);
+  const spellings = [markdownText(before), JSON.stringify(before), before];
+  const whole = new RegExp(
+    `(?<=[|:–—-] +)(?:${spellings.map(escapeRegExp).join("|")})(?= *(?:\\||$))`,
+    "m",
+  );
+  return editRows(project, lists, (text, { start, end }, path) => {
+    const next = /\.ya?ml$/.test(path)
+      ? JSON.stringify(after)
+      : markdownText(after.replace(/\s+/g, " "));
+    return text
+      .split("\n")
+      .map((line, at) =>
+        at >= start && at < end ? line.replace(whole, () => next) : line,
+      )
+      .join("\n");
+  });
 }
 
 function editRows(

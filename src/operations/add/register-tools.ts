@@ -23,18 +23,19 @@ import { gateEdits } from "./gates.js";
 import { likeSiblings } from "./like-siblings.js";
 import { createRegistry } from "./new-registry.js";
 
-/** Registers the tools that are not yet, and returns the registry's address. */
+/** Registers the tools that are not yet, and returns the registry's address. With `isAlsoHere`, an entry elsewhere does not count. */
 export async function registerTools(
   addContext: AddContext,
   all: readonly Registrant[],
   existing: readonly ToolOutline[],
+  isAlsoHere = false,
 ): Promise<{ registry: string | undefined; notes: string[] }> {
   const { project, target, style } = addContext;
   const {
     tools,
     isSecondPlace,
     notes: leftOff,
-  } = unregistered(addContext, all, existing);
+  } = unregistered(addContext, all, existing, isAlsoHere);
   if (tools.length === 0) return { registry: undefined, notes: leftOff };
 
   const isNew = target.sites.length === 0;
@@ -115,10 +116,12 @@ function unregistered(
   addContext: AddContext,
   all: readonly Registrant[],
   existing: readonly ToolOutline[],
+  isAlsoHere: boolean,
 ): { tools: Registrant[]; isSecondPlace: boolean; notes: string[] } {
   const { project, options, target } = addContext;
   const { framework, registry } = project.config;
   const namesAnotherPlace =
+    isAlsoHere ||
     (options.framework !== undefined &&
       framework !== undefined &&
       options.framework !== framework) ||

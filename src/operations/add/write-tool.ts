@@ -1,10 +1,6 @@
 import { posix } from "node:path";
 import { renderTool } from "../../forms/guarded/tool.js";
-import {
-  addressOfLine,
-  fileOf,
-  type ToolOutline,
-} from "../../model/contract.js";
+import { fileOf, type ToolOutline } from "../../model/contract.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import { declaresSame } from "../../typescript/definitions/guarded.js";
 import { refused } from "../../util/errors.js";
@@ -41,11 +37,8 @@ export async function writeTool(
   if (guarded && declaresSame(project, guarded, file, text)) {
     if (!options.force) return { file, isRepeat: true };
   } else if (taken && !(options.force && fileOf(taken) === file)) {
-    throw refused(
-      "tool_exists",
-      `A tool named ${spec.name} already exists, at ${addressOfLine(taken.source.definition)}.`,
-      `To change it, edit ${fileOf(taken)}${guarded ? "; its parameters are in inputSchema" : ""}. For a new tool, choose another name.`,
-    );
+    const { toolExists } = await import("../edit/suggest.js");
+    throw toolExists(project, taken, spec, options);
   }
   if (
     file !== usual &&

@@ -46,7 +46,7 @@ it("overwrites a different tool of that name only with --force", async () => {
   expect(await addTo(project, "shop_get_user", other)).toMatchObject({
     status: 1,
     hint: expect.stringMatching(
-      /^To change it, edit src\/tools\/shop-get-user\.ts(?!.*--force)/,
+      /^(?![^]*--force)[^]* edit shop_get_user --description Another\./,
     ),
   });
   expect(
