@@ -25,6 +25,8 @@ export interface Credentials {
   redact(text: string, shortest: number): string;
 }
 
+export const REDACTED = "[redacted]";
+
 export function credentialsFor(auth: Auth | undefined, env: Env): Credentials {
   const choices = (auth ?? [[]]).map((choice) => [choice].flat());
   const chosen = choices.find((all) => all.every((each) => env[each.env]));
@@ -47,8 +49,7 @@ export function credentialsFor(auth: Auth | undefined, env: Env): Credentials {
     const value = env[credential.env]?.trim() ?? "";
     if (credential.scheme === "basic") {
       const password = env[credential.passwordEnv] ?? "";
-      const bytes = new TextEncoder().encode(`${value}:${password}`);
-      const encoded = btoa(String.fromCharCode(...Array.from(bytes)));
+      const encoded = base64(`${value}:${password}`);
       places.header["Authorization"] = `Basic ${encoded}`;
       // With no password, the user name is the key.
       secrets.push(encoded, password || value);
@@ -67,15 +68,49 @@ export function credentialsFor(auth: Auth | undefined, env: Env): Credentials {
       each.scheme === "basic" ? [each.env, each.passwordEnv] : [each.env],
     ),
     redact: (text, shortest) =>
-      secrets
+      Array.from(new Set(secrets))
         .filter((secret) => secret.length >= shortest)
-        .flatMap(spellings)
-        .reduce((rest, secret) => rest.split(secret).join("[redacted]"), text),
+        .reduce((rest, each) => rest.replace(spellings(each), REDACTED), text),
   };
 }
 
-function spellings(secret: string): string[] {
-  const inJson = JSON.stringify(secret).slice(1, -1);
-  const slashesEscaped = inJson.replace(/\//g, "\\/");
-  return [secret, encodeURIComponent(secret), inJson, slashesEscaped];
+function base64(text: string): string {
+  const bytes = new TextEncoder().encode(text);
+  return btoa(String.fromCharCode(...Array.from(bytes)));
+}
+
+/** Matches a secret or its base64, with any of its characters escaped. */
+function spellings(secret: string): RegExp {
+  // Base64 differs by where the secret starts, and its ends mix with the neighbours.
+  const inner = [0, 1, 2].map((shift) =>
+    base64(" ".repeat(shift) + secret)
+      .replace(/.=+$/, "")
+      .slice(shift && shift + 1),
+  );
+  const encoded = [base64(secret), ...inner]
+    .filter((form) => form.length >= 8)
+    .flatMap((form) => [form, form.replace(/\+/g, "-").replace(/\//g, "_")]);
+  const forms = Array.from(new Set([secret, ...encoded]), (form) =>
+    Array.from(form, escapes).join(""),
+  );
+  return new RegExp(forms.join("|"), "gi");
+}
+
+/** A character as itself, or as JSON, a URL or HTML escapes it, perhaps repeatedly. */
+function escapes(character: string): string {
+  const hex = (code: number, width: number): string =>
+    code.toString(16).padStart(width, "0");
+  const point = character.codePointAt(0) ?? 0;
+  const units = character.split("").map((unit) => hex(unit.charCodeAt(0), 4));
+  const bytes = Array.from(new TextEncoder().encode(character));
+  const itself = units.map((unit) => `\\u${unit}`).join("");
+  const ways = [
+    units.map((unit) => `\\\\{1,8}u${unit}`).join(""),
+    bytes.map((byte) => `(?:%(?:25){0,3}|\\\\{1,8}x)${hex(byte, 2)}`).join(""),
+    `&#(?:0*${point}|x0*${hex(point, 1)});`,
+    /\w/.test(character) ? itself : `&[a-z]{2,6};|\\\\{0,7}${itself}`,
+    // A form writes a space as a plus, and reads a plus as a space.
+    ...(/[ +]/.test(character) ? ["[ +]|%20"] : []),
+  ];
+  return `(?:${ways.join("|")})`;
 }

@@ -1,13 +1,23 @@
 import { preview } from "./cap.js";
-import { ToolError } from "./errors.js";
-import { type HttpRequest, type Reply, send } from "./http.js";
-import type { Fields } from "./http-encode.js";
+import { refusal, type ToolError } from "./errors.js";
 import {
-  type CursorPage,
-  cursorPage,
-  type OffsetPage,
-  offsetPage,
-} from "./paging.js";
+  type HttpRequest,
+  type Link,
+  pairsOf,
+  type Reply,
+  resolve,
+  send,
+  urlOf,
+} from "./http.js";
+import { credentialsFor, REDACTED } from "./http-auth.js";
+import { encodePath } from "./http-encode.js";
+import {
+  isBlank,
+  quoted,
+  SHORTEST_IN_DATA,
+  signsOfFailure,
+} from "./http-reply.js";
+import { type CursorPage, cursorPage, type OffsetPage } from "./paging.js";
 import { isObject } from "./repair.js";
 
 /** How an API pages. A list of keys is a path into the response. */
@@ -19,7 +29,7 @@ export interface Pages {
   items?: string[];
   total?: string[];
   hasMore?: string[];
-  /** The next page's cursor, or for `byLink` its URL. */
+  /** The next page's cursor, URL, number or offset. */
   next?: string[];
   /** Left out when the description does not show it. */
   firstPage?: number;
@@ -32,66 +42,88 @@ interface CursorInput {
 
 interface Fetched extends Reply {
   items: unknown[];
-  /** What the API itself says, if anything. */
+  next: unknown;
+  // What the API itself says, if anything.
   hasMore: boolean | undefined;
+  total: number | undefined;
+  notice: string | undefined;
 }
 
+const UNKNOWN_END =
+  "The API does not say whether more follow. The list ends at an empty page.";
+const NO_WAY_ON =
+  "The list is incomplete: the API has more, but gave no way to them that can be followed.";
+
 export async function byOffset(
-  input: { offset: number; limit: number },
+  { offset, limit }: { offset: number; limit: number },
   pages: Pages,
   asked: HttpRequest,
 ): Promise<OffsetPage> {
-  const got = await fetchPage(asked, pages, input.offset, input.limit);
-  const total = pages.total && at(got.body, pages.total);
-  const page = offsetPage(
-    input,
-    got.items,
-    Number.isInteger(total) ? Number(total) : null,
-  );
-  const guess =
-    page.total === null ? looksFull(got, pages, input.limit) : page.has_more;
-  const has_more = page.count > 0 && (got.hasMore ?? guess);
-  return {
-    ...page,
-    has_more,
-    next_offset: has_more ? page.offset + page.count : null,
-  };
+  const got = await fetchPage(asked, pages, offset, limit);
+  const { items, total = null } = got;
+  const end = offset + items.length;
+  const more = moreAfter(got, end);
+  const next_offset = more.has_more ? end : null;
+  return { items, total, count: items.length, offset, ...more, next_offset };
 }
 
 /**
- * The cursor holds the page's size too: with another, the numbers would shift.
- * With no `firstPage`, the first request names no page, and its cursor holds a
- * mark of the rows, to tell whether page 1 is those again or the next ones.
+ * The cursor holds the page's number, its size (with another, the numbers would
+ * shift), a mark of the rows before it, and their count. With no `firstPage`,
+ * the first request names no page, and the mark tells whether page 1 is new.
  */
 export async function byPageNumber(
   { cursor, limit }: CursorInput,
   pages: Pages,
   asked: HttpRequest,
 ): Promise<CursorPage> {
-  const start = cursor ?? `${pages.firstPage ?? 1}x${limit}`;
-  const [, digits, size, seen] =
-    /^(\d{1,9})x([1-9]\d?|100)(?:-(\w+))?$/.exec(start) ?? [];
+  const start = cursor ?? `${pages.firstPage ?? 0}x${limit}`;
+  const [, digits, size, seen, before = 0] =
+    /^(\d{1,9})x([1-9]\d?|100)(?:-(\w+))?(?:-(\d+))?$/.exec(start) ?? [];
   if (!digits) {
     throw badCursor(start);
   }
-  const isBlind = cursor === undefined && pages.firstPage === undefined;
+  const isBlind = pages.firstPage === undefined;
   let number = Number(digits);
-  let got = await fetchPage(
-    asked,
-    pages,
-    isBlind ? undefined : number,
-    Number(size),
-  );
-  if (seen && seen === markOf(got.items)) {
-    got = await fetchPage(asked, pages, ++number, Number(size));
+  const page = (): Promise<Fetched> =>
+    fetchPage(
+      asked,
+      pages,
+      isBlind && !number ? undefined : number,
+      Number(size),
+    );
+  let got = await page();
+  if (isBlind && number === 1 && seen === markOf(got.items)) {
+    number++;
+    got = await page();
   }
-  const next = isBlind
-    ? `1x${size}-${markOf(got.items)}`
-    : `${number + 1}x${size}`;
-  const hasMore =
-    got.items.length > 0 &&
-    (got.hasMore ?? looksFull(got, pages, Number(size)));
-  return cursorPage(got.items, hasMore ? next : null);
+  const mark = markOf(got.items);
+  const end = Number(before) + got.items.length;
+  const more = moreAfter(got, end);
+  // Past the end, some servers send the last page again.
+  if (more.notice === UNKNOWN_END && mark === seen) {
+    const notice = "The API sent the previous page again, and nothing new.";
+    return { ...cursorPage([]), notice };
+  }
+  const next = `${number + 1}x${size}-${mark}-${end}`;
+  return { ...cursorPage(got.items, more.has_more ? next : null), ...more };
+}
+
+/** A page's length proves nothing, since a server may cap it. Only an empty one ends the list. */
+function moreAfter(
+  { items, next, hasMore, total, notice }: Fetched,
+  end?: number,
+): { has_more: boolean; notice?: string } {
+  // A total below the rows already seen counts something else.
+  const isCounted =
+    total !== undefined && end !== undefined && (end <= total || !items.length);
+  const said =
+    hasMore ??
+    (next === undefined ? undefined : !isBlank(next)) ??
+    (isCounted ? end < total : undefined);
+  return said === undefined && items.length > 0
+    ? { has_more: true, notice: UNKNOWN_END }
+    : { has_more: said ?? false, ...(notice && { notice }) };
 }
 
 /** By id where rows have one, since their other fields may change between calls. */
@@ -110,7 +142,12 @@ export async function byCursor(
   asked: HttpRequest,
 ): Promise<CursorPage> {
   const got = await fetchPage(asked, pages, cursor, limit);
-  return pageBefore(got, at(got.body, pages.next), cursor);
+  const next = textOf(got.next);
+  // A field that the description calls text may hold the next page's whole URL.
+  const inUrl =
+    /^(https?:|\/.*\?)/.test(next) &&
+    resolve(next, got.url)?.searchParams.get(pages.param ?? "");
+  return pageBefore(got, inUrl || next);
 }
 
 /** For an API whose cursor is the id of the last item seen. */
@@ -120,55 +157,67 @@ export async function byLastId(
   asked: HttpRequest,
 ): Promise<CursorPage> {
   const got = await fetchPage(asked, pages, cursor, limit);
-  const hasMore = got.hasMore ?? looksFull(got, pages, limit);
-  return pageBefore(
-    { ...got, hasMore },
-    at(got.items[got.items.length - 1], ["id"]),
-    cursor,
-  );
+  const { has_more: hasMore, notice } = moreAfter(got);
+  const id = at(got.items[got.items.length - 1], ["id"]);
+  return pageBefore({ ...got, hasMore, notice }, textOf(id));
 }
 
-/** The cursor is only the next link's query, so it can name no other host or path. */
+/** The cursor is the next link's query. One that names a path too is signed, so that none can be made up. */
 export async function byLink(
   { cursor, limit }: CursorInput,
   pages: Pages,
   asked: HttpRequest,
 ): Promise<CursorPage> {
-  if (cursor !== undefined && !/^[^/?#=]+=/.test(cursor)) {
+  const link = cursor === undefined ? undefined : await linkOf(cursor, asked);
+  const got = await fetchPage(asked, pages, undefined, limit, link);
+  const next = nextLink(got.headers) ?? textOf(got.next);
+  const url = next && resolve(next, got.url);
+  return pageBefore(
+    { ...got, hasMore: got.hasMore ?? (next ? true : undefined) },
+    url ? await cursorOf(url, asked) : "",
+  );
+}
+
+async function linkOf(cursor: string, asked: HttpRequest): Promise<Link> {
+  const [, signature, path, search = cursor] =
+    /^(\w+)(\/[^?]*)\?(.*)$/.exec(cursor) ?? [];
+  const isOurs = path
+    ? signature === (await sign(path, asked))
+    : !/^[^=]*[/?#]/.test(cursor) && cursor.includes("=");
+  if (!isOurs) {
     throw badCursor(cursor);
   }
-  const linked = new URLSearchParams(cursor);
-  const more = new Map<string, string[]>();
-  linked.forEach((_value, name) => {
-    more.set(name, linked.getAll(name));
-  });
-  const got = await fetchPage(
-    asked,
-    pages,
-    undefined,
-    limit,
-    Object.fromEntries(more),
-  );
-  const link =
-    nextLink(got.headers) ?? (pages.next && at(got.body, pages.next));
-  if (typeof link !== "string" || !link) {
-    return cursorPage(got.items);
-  }
+  return { path, search };
+}
 
-  const next = new URL(link, asked.baseUrl).searchParams;
-  for (const credential of (asked.auth ?? []).flat()) {
-    if (credential.scheme === "query") {
-      next.delete(credential.name);
-    }
+/** Empty, if the link cannot be followed. The credentials are left out, and added again when it is. */
+async function cursorOf(next: URL, asked: HttpRequest): Promise<string> {
+  const { query, redact } = credentialsFor(asked.auth, asked.env);
+  const isSecret = (text: string): boolean =>
+    redact(text, SHORTEST_IN_DATA).includes(REDACTED);
+  const search = pairsOf(
+    next.search,
+    (name, value) =>
+      !Object.keys(query).includes(name) && !isSecret(`${name}=${value}`),
+  ).join("&");
+  const own = urlOf(asked);
+  const path = next.pathname;
+  if (next.origin !== own.origin) {
+    // Behind a proxy, an API names its own address for the same operation.
+    return path.endsWith(encodePath(asked.path, asked.params)) ? search : "";
   }
-  const page = pageBefore(got, next.toString(), cursor);
-  return page.has_more
-    ? page
-    : {
-        ...page,
-        notice:
-          "The API may have more, but its link to them cannot be followed.",
-      };
+  if (path === own.pathname && /^[^/?=]+=/.test(search)) {
+    return search;
+  }
+  return isSecret(path) ? "" : `${await sign(path, asked)}${path}?${search}`;
+}
+
+async function sign(path: string, asked: HttpRequest): Promise<string> {
+  const { header, query, cookie } = credentialsFor(asked.auth, asked.env);
+  const text = JSON.stringify([header, query, cookie, urlOf(asked), path]);
+  const bytes = new TextEncoder().encode(text);
+  const hash = await crypto.subtle.digest("SHA-256", bytes);
+  return new DataView(hash).getBigUint64(0).toString(36);
 }
 
 async function fetchPage(
@@ -176,71 +225,81 @@ async function fetchPage(
   pages: Pages,
   start: unknown,
   size: number,
-  more: Fields = {},
+  link?: Link,
 ): Promise<Fetched> {
   const { param, sizeParam } = pages;
   const query = {
     ...asked.query,
     ...(param && { [param]: start }),
     ...(sizeParam && { [sizeParam]: size }),
-    ...more,
   };
-  const reply = await send({ ...asked, query });
+  const reply = await send({ ...asked, query }, link);
   const { body, headers } = reply;
-  // Some APIs leave an empty list out.
-  const items =
-    at(body, pages.items) ??
-    (isObject(body) && Object.values(body).some(isFilled) ? body : []);
-  if (!Array.isArray(items) || (pages.items && typeof body === "string")) {
-    throw new ToolError(
-      `The API sent ${preview(body)} where its description promises a list. Tell the user.`,
-      {
-        code: "invalid_output",
-      },
-    );
+  const [next, flag, count] = [pages.next, pages.hasMore, pages.total].map(
+    (path) => path && at(body, path),
+  );
+  const total = /^\d+$/.test(textOf(count)) ? Number(count) : undefined;
+  const list = at(body, pages.items);
+  const items = Array.isArray(list) ? list : [];
+  // Some APIs leave an empty list out, but then the rest must bear that out.
+  const isLeftOut =
+    !list &&
+    !holds(body, (value) => Array.isArray(value) && value.length > 0) &&
+    (total === 0 ||
+      !isBlank(next) ||
+      (list === null ? !hasText(body) : isBlank(body)));
+  const isEmpty =
+    (Array.isArray(list) || isLeftOut) && !signsOfFailure(body).some(Boolean);
+  if (items.length === 0 && !isEmpty) {
+    const place = pages.items ? ` in "${pages.items.join(".")}"` : "";
+    const message = `The API's reply is not the list${place} that its description promises.${quoted(body)}`;
+    throw refusal("invalid_output", message);
   }
-  const flag = pages.hasMore && at(body, pages.hasMore);
-  const isLinked = /rel="?(first|prev|next|last)/i.test(
+  const isLinked = /rel\s*=\s*"?(first|prev|next|last)/i.test(
     headers.get("link") ?? "",
   );
   const byHeader = isLinked ? nextLink(headers) !== undefined : undefined;
+  // Only the list is kept, but beside an empty one the rest may say why.
+  const isPlain = items.length > 0 || (list === items && !hasText(body));
   return {
     ...reply,
     items,
+    next,
+    total,
     hasMore: typeof flag === "boolean" ? flag : byHeader,
+    notice: isPlain ? undefined : `The API sent no rows.${quoted(body)}`,
   };
 }
 
-function isFilled(value: unknown): boolean {
-  return Array.isArray(value) && value.length > 0;
+function holds(value: unknown, test: (part: unknown) => boolean): boolean {
+  const parts = typeof value === "object" && value ? Object.values(value) : [];
+  return test(value) || parts.some((part) => holds(part, test));
 }
 
-/** A short page is the last, unless its round length hints at the server's own cap. */
-function looksFull(
-  { items: { length } }: Fetched,
-  { sizeParam }: Pages,
-  size: number,
-): boolean {
-  return length > 0 && (!sizeParam || length >= size || length % 5 === 0);
+function hasText(value: unknown): boolean {
+  return holds(value, (part) => typeof part === "string" && part !== "");
 }
 
 function pageBefore(
-  got: Fetched,
-  next: unknown,
-  cursor: string | undefined,
+  { items, next, hasMore, notice }: Fetched,
+  cursor: string,
 ): CursorPage {
-  const text =
-    typeof next === "string" || typeof next === "number" ? String(next) : "";
-  return cursorPage(
-    got.items,
-    got.hasMore === false || text === cursor ? null : text,
-  );
+  const page = cursorPage(items, hasMore === false ? null : cursor);
+  return (hasMore ?? !isBlank(next)) && !page.has_more
+    ? { ...page, notice: NO_WAY_ON }
+    : { ...page, ...(notice && { notice }) };
 }
 
 function nextLink(headers: Headers): string | undefined {
-  return /<([^>]*)>[^<]*;\s*rel\s*=\s*"?(?:\w+ )*next\b/i.exec(
+  return /<([^>]*)>[^<]*;\s*rel\s*=\s*"?(?:\w+ )*next(?![\w-])/i.exec(
     headers.get("link") ?? "",
   )?.[1];
+}
+
+function textOf(value: unknown): string {
+  return typeof value === "string" || typeof value === "number"
+    ? String(value)
+    : "";
 }
 
 function at(root: unknown, path: readonly string[] = []): unknown {
@@ -251,8 +310,6 @@ function at(root: unknown, path: readonly string[] = []): unknown {
 }
 
 function badCursor(cursor: string): ToolError {
-  return new ToolError(
-    `${preview(cursor)} is not a cursor of this tool. Pass the previous page's next_cursor, or none to start again.`,
-    { code: "invalid_input" },
-  );
+  const message = `${preview(cursor)} is not a cursor of this tool. Pass the previous page's next_cursor, or none to start again.`;
+  return refusal("invalid_input", message);
 }

@@ -1,44 +1,124 @@
 import { clip } from "./cap.js";
 import { MAY_HAVE_RUN, refusal, type ToolError } from "./errors.js";
 import type { Credentials } from "./http-auth.js";
-import { tryParse } from "./repair.js";
+import type { Fields } from "./http-json.js";
+import { isObject, tryParse } from "./repair.js";
 
 const MAX_BYTES = 32 * 2 ** 20;
 const MAX_DETAIL = 1000;
+const ABOUT_CONTENT = [
+  "content-type",
+  "content-length",
+  "last-modified",
+  "etag",
+];
+// In data, a very short secret is more likely a coincidence than an echo.
+export const SHORTEST_IN_DATA = 8;
 
-/** A successful response's JSON or text. An empty one may still say something. */
+interface Asked {
+  method: string;
+  headers?: Fields;
+  resultHeaders?: readonly string[];
+}
+
+/** A successful response's JSON or text, with the headers that belong to the result. */
 export async function readBody(
   response: Response,
-  method: string,
+  asked: Asked,
   credentials: Credentials,
 ): Promise<unknown> {
-  const { status, headers } = response;
-  // In data, a very short secret is more likely a coincidence than an echo.
-  const redact = (text: string): string => credentials.redact(text, 8);
-  const type = headers.get("content-type") ?? "";
+  const { status } = response;
+  const body = await contentOf(response, asked, credentials);
+  // A record with an id tells of its own failure, not of the request's.
+  if (signsOfFailure(body).every(Boolean) && !("id" in Object(body))) {
+    const message = `The API answered ${status}, but its reply reports an error.${quoted(body)}`;
+    throw refusal("api_error", message);
+  }
+  const isHead = asked.method === "HEAD";
+  const isEmpty = body === undefined;
+  const usual = isHead ? ABOUT_CONTENT : isEmpty ? ["location"] : [];
+  const names = [...usual, ...(asked.resultHeaders ?? [])];
+  const told = shown(response, names, credentials);
+  // With no body, "Done." would be untrue of work that was only accepted.
+  const isBare =
+    Object.keys(told).length === 0 && !isHead && !(isEmpty && status === 202);
+  return isBare ? body : { status, ...told, ...(!isEmpty && { body }) };
+}
+
+/** The result of a write that succeeded, when its own cannot be read. */
+export function completed(
+  response: Response,
+  problem: string,
+  credentials: Credentials,
+): unknown {
+  const { status } = response;
+  const notice = `The action ${status === 202 ? "was accepted" : "completed"}; do not repeat it. Its result could not be read (${problem}).`;
+  return { status, ...shown(response, ["location"], credentials), notice };
+}
+
+function shown(
+  { headers }: Response,
+  names: readonly string[],
+  credentials: Credentials,
+): Fields {
+  return Object.fromEntries(
+    names
+      .filter((name) => headers.has(name))
+      .map((name) => [
+        name.toLowerCase(),
+        credentials.redact(headers.get(name) ?? "", SHORTEST_IN_DATA),
+      ]),
+  );
+}
+
+async function contentOf(
+  response: Response,
+  { headers }: Asked,
+  credentials: Credentials,
+): Promise<unknown> {
+  const type = response.headers.get("content-type") ?? "";
   const raw = await readText(response);
+  if (raw === "") {
+    return undefined;
+  }
   if (
     raw === undefined ||
     raw.includes("\0") ||
     /^(image|audio|video)\//.test(type)
   ) {
-    return `The request succeeded (${status}), but its result is binary or too large to show. Do not repeat it.`;
+    return `The request succeeded (${response.status}), but its result is binary or too large to show. Do not repeat it.`;
   }
-  const text = redact(raw);
-  if (text === "") {
-    const shown =
-      method === "HEAD"
-        ? ["content-type", "content-length", "last-modified", "etag"]
-        : ["location"];
-    const told = shown
-      .filter((name) => headers.has(name))
-      .map((name) => [name, redact(headers.get(name) ?? "")]);
-    return told.length > 0 || method === "HEAD"
-      ? { status, ...Object.fromEntries(told) }
-      : undefined;
-  }
-  const parsed = tryParse(() => parseExactly(text));
+  const text = credentials.redact(raw, SHORTEST_IN_DATA);
+  // Servers mislabel JSON, so an object or a list counts where JSON was asked for.
+  const { Accept = "json" } = headers ?? {};
+  const wantsJson = /json/i.test(String(Accept));
+  const isJson =
+    /[/+]json\b/i.test(type) || (wantsJson && /^\s*[[{]/.test(text));
+  const parsed = isJson ? tryParse(() => parseExactly(text)) : undefined;
   return parsed === undefined ? text : parsed;
+}
+
+/** The two ways in which a reply says that it failed. */
+export function signsOfFailure(body: unknown): [boolean, boolean] {
+  const fields = isObject(body) ? body : {};
+  const hasError = Object.entries(fields).some(
+    ([key, value]) => /^errors?(_?message)?$/i.test(key) && !isBlank(value),
+  );
+  const { ok, success } = fields;
+  return [(ok ?? success) === false, hasError];
+}
+
+/** Whether a value holds nothing but nulls, zeros, `false` and empty text. */
+export function isBlank(value: unknown): boolean {
+  return typeof value === "object" && value
+    ? Object.values(value).every(isBlank)
+    : !value;
+}
+
+/** The start of what the API said, to end a message with. */
+export function quoted(body: unknown): string {
+  const text = typeof body === "string" ? body : JSON.stringify(body);
+  return text ? `\nIt said: ${clip(text, MAX_DETAIL)}` : "";
 }
 
 /** An id too long for a JavaScript number becomes text, and keeps its digits. */
@@ -49,7 +129,8 @@ function parseExactly(json: string): unknown {
   }
   return JSON.parse(
     json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|[-\d][\d.eE+-]*/g, (token) =>
-      /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token))
+      /^-?[\d.]+$/.test(token) &&
+      Math.abs(Number(token)) > Number.MAX_SAFE_INTEGER
         ? `"${token}"`
         : token,
     ),
@@ -59,10 +140,9 @@ function parseExactly(json: string): unknown {
 /** Nothing, if the body is too large to hold. */
 async function readText(response: Response): Promise<string | undefined> {
   const reader = response.body?.getReader();
-  const isLatin = /charset="?(iso-8859-1|windows-1252)/i.test(
-    response.headers.get("content-type") ?? "",
-  );
-  const decoder = new TextDecoder(isLatin ? "latin1" : "utf-8");
+  const type = response.headers.get("content-type") ?? "";
+  const [, charset] = /charset\s*=\s*["']?([\w.:-]+)/i.exec(type) ?? [];
+  const decoder = decoderFor(charset);
   let text = "";
   let size = 0;
   for (
@@ -80,29 +160,64 @@ async function readText(response: Response): Promise<string | undefined> {
   return text + decoder.decode();
 }
 
+function decoderFor(charset: string | undefined) {
+  try {
+    return new TextDecoder(charset);
+  } catch {
+    // A label that is unknown, or that this build of the platform lacks.
+    return new TextDecoder();
+  }
+}
+
 /** How long the server asks us to wait, in milliseconds, if it says. */
-export function retryAfter({ headers }: Response): number | undefined {
-  const value = headers.get("retry-after") ?? "";
-  const wait = /^[\d.]+$/.test(value)
-    ? Number(value) * 1000
-    : Date.parse(value) - Date.now();
+export function retryAfter(response: Response): number | undefined {
+  const stated = waitOf(response.headers.get("retry-after") ?? "");
+  const resets = spentQuotas(response).flatMap((reset) => waitOf(reset) ?? []);
+  return stated ?? (resets.length > 0 ? Math.max(...resets) : undefined);
+}
+
+/** When each quota that is used up resets, as the response words it. */
+function spentQuotas({ headers, status }: Response): string[] {
+  const resets: string[] = [];
+  headers.forEach((value, name) => {
+    if (name === "ratelimit" && /\b(r|remaining)=0\b/.test(value)) {
+      resets.push(/\b(?:t|reset)=(\d+)/.exec(value)?.[1] ?? "");
+    } else if (/rate-?limit.*remaining/.test(name) && Number(value) === 0) {
+      resets.push(headers.get(name.replace("remaining", "reset")) ?? "");
+    } else if (/rate-?limit.*reset/.test(name) && status === 429) {
+      const isCounted = headers.has(name.replace("reset", "remaining"));
+      resets.push(isCounted ? "" : value);
+    }
+  });
+  return resets;
+}
+
+/** Reads seconds to wait, a Unix time in seconds or milliseconds, or a date. */
+function waitOf(value: string): number | undefined {
+  const number = /^[\d.]+$/.test(value) ? Number(value) : NaN;
+  const date = /\d:\d/.test(value) ? Date.parse(value) : NaN;
+  const time = number > 1e12 ? number : number * 1000 || date;
+  const wait = number < 1e9 ? number * 1000 : time - Date.now();
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
 
 /** A failed response, as a message that the model can act on. */
 export async function failureOf(
   response: Response,
-  isRead: boolean,
   credentials: Credentials,
+  isRead: boolean,
+  isAway: boolean,
 ): Promise<ToolError> {
+  const { status } = response;
   const body = (await readText(response).catch(ignoreBrokenBody)) ?? "";
   const isPage = /^\s*<(!doctype html|html)/i.test(body);
-  const detail = isPage
-    ? ""
-    : clip(credentials.redact(body.trim(), 4), MAX_DETAIL);
-  const advice = adviceFor(response, isRead, credentials.names.join(" and "));
-  const message = `The API answered ${response.status}. ${advice}${detail && `\nIt said: ${detail}`}`;
-  return refusal(`http_${response.status}`, message);
+  const detail = isPage ? "" : quoted(credentials.redact(body.trim(), 4));
+  const advice =
+    isAway && status === 401
+      ? "It redirected to another origin, which is sent no credentials. Ask the user to check the base URL."
+      : adviceFor(response, isRead, credentials.names.join(" and "));
+  const message = `The API answered ${status}. ${advice}${detail}`;
+  return refusal(`http_${status}`, message);
 }
 
 function adviceFor(
@@ -114,7 +229,8 @@ function adviceFor(
   const wait = retryAfter(response);
   const when =
     wait === undefined ? "later" : `in ${Math.ceil(wait / 1000)} seconds`;
-  if (status === 429 || (status === 403 && wait !== undefined)) {
+  const isLimited = wait !== undefined || spentQuotas(response).length > 0;
+  if (status === 429 || (status === 403 && isLimited)) {
     return `Too many requests. Try again ${when}.`;
   }
   if (status === 401) {

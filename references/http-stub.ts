@@ -30,7 +30,10 @@ export async function withStubbedFetch(
       json: isJson ? JSON.parse(body) : undefined,
       form: isJson ? {} : formOf(body, headers["content-type"]),
     });
-    return Promise.resolve(new Response(JSON.stringify(reply)));
+    const type = { "content-type": "application/json" };
+    return Promise.resolve(
+      new Response(JSON.stringify(reply), { headers: type }),
+    );
   };
   const real = globalThis.fetch;
   globalThis.fetch = stub as unknown as typeof fetch;

@@ -9,7 +9,7 @@ import {
   type Fields,
   type Payload,
 } from "./http-encode.js";
-import { failureOf, readBody, retryAfter } from "./http-reply.js";
+import { completed, failureOf, readBody, retryAfter } from "./http-reply.js";
 import type { Env } from "./types.js";
 
 export { styled, styledForm } from "./http-encode.js";
@@ -25,6 +25,8 @@ export interface HttpRequest extends Payload {
   headers?: Fields;
   cookies?: Fields;
   auth?: Auth;
+  /** Response headers for the result, which is then `{ status, ...those, body }`. */
+  resultHeaders?: readonly string[];
   /** Only for a request that changes nothing. */
   retries?: number;
   env: Env;
@@ -35,6 +37,14 @@ export interface HttpRequest extends Payload {
 export interface Reply {
   body: unknown;
   headers: Headers;
+  /** Where the reply came from, after any redirects. */
+  url: URL;
+}
+
+/** Takes the place of a request's own query, and perhaps of its path. */
+export interface Link {
+  path?: string | undefined;
+  search: string;
 }
 
 interface Outgoing {
@@ -53,18 +63,29 @@ export async function request(asked: HttpRequest): Promise<unknown> {
   return (await send(asked)).body;
 }
 
-export async function send(asked: HttpRequest): Promise<Reply> {
-  const { method, signal, retries = 0 } = asked;
+export async function send(asked: HttpRequest, link?: Link): Promise<Reply> {
+  const { signal, retries = 0 } = asked;
   const credentials = credentialsFor(asked.auth, asked.env);
-  const outgoing = prepare(asked, credentials);
+  const outgoing = prepare(asked, credentials, link);
   const isRead = retries > 0;
   for (let attempt = 0; ; attempt++) {
     let wait = 250 * 2 ** attempt;
+    const hops: Response[] = [];
+    // Once a write has succeeded, no later failure may invite a repeat.
+    const ifDone = (problem: string): Reply | undefined => {
+      const done = hops.find(({ ok, status }) => ok || status === 303);
+      if (isRead || !done) {
+        return undefined;
+      }
+      const body = completed(done, problem, credentials);
+      return { body, headers: done.headers, url: outgoing.url };
+    };
     try {
-      const response = await follow(outgoing, credentials, signal);
+      const [response, url] = await follow(outgoing, credentials, signal, hops);
       const { ok, status, headers } = response;
       if (ok) {
-        return { headers, body: await readBody(response, method, credentials) };
+        const body = await readBody(response, asked, credentials);
+        return { body, headers, url };
       }
       wait = retryAfter(response) ?? wait;
       const goesOn =
@@ -72,7 +93,13 @@ export async function send(asked: HttpRequest): Promise<Reply> {
         WORTH_RETRYING.includes(status) &&
         wait <= MAX_WAIT_MS;
       if (!goesOn) {
-        throw await failureOf(response, isRead, credentials);
+        const isAway = url.origin !== outgoing.url.origin;
+        const failure = await failureOf(response, credentials, isRead, isAway);
+        const done = ifDone(`status ${status}`);
+        if (done) {
+          return done;
+        }
+        throw failure;
       }
       await response.body?.cancel();
     } catch (error) {
@@ -80,6 +107,10 @@ export async function send(asked: HttpRequest): Promise<Reply> {
       // `fetch` reports a lost connection as a `TypeError`.
       if (!(error instanceof TypeError)) {
         throw error;
+      }
+      const done = ifDone("the connection failed");
+      if (done) {
+        return done;
       }
       if (attempt >= retries) {
         throw unreachable(error, outgoing.url, isRead);
@@ -89,27 +120,55 @@ export async function send(asked: HttpRequest): Promise<Reply> {
   }
 }
 
-function prepare(asked: HttpRequest, credentials: Credentials): Outgoing {
-  const { method } = asked;
-  if (!/^https?:\/\/[^/@]+(\/|$)/i.test(asked.baseUrl)) {
+/** A request's URL, with only the query that its base URL has. */
+export function urlOf({ baseUrl, path, params }: HttpRequest): URL {
+  if (!/^https?:\/\/[^/@]+(\/|$)/i.test(baseUrl)) {
     const message =
       "The base URL must start with http:// or https:// and hold no password. Nothing was sent. Tell the user.";
     throw refusal("invalid_env", message);
   }
-  const url = new URL(asked.baseUrl);
-  url.pathname =
-    url.pathname.replace(/\/+$/, "") + encodePath(asked.path, asked.params);
-  const isOwn = (pair: string): boolean =>
-    !Object.keys(credentials.query).some((name) =>
-      pair.startsWith(`${encodeURIComponent(name)}=`),
-    );
-  url.search = [
-    url.search.slice(1),
-    ...encodePairs(asked.query).filter(isOwn),
-    ...encodePairs(credentials.query),
-  ]
-    .filter(Boolean)
-    .join("&");
+  const url = new URL(baseUrl);
+  url.pathname = url.pathname.replace(/\/+$/, "") + encodePath(path, params);
+  return url;
+}
+
+/** The pairs of a query that pass a test, each spelled as it was. */
+export function pairsOf(
+  search: string,
+  keeps: (name: string, value: string) => boolean,
+): string[] {
+  return search
+    .replace(/^\?/, "")
+    .split("&")
+    .filter((pair) => {
+      let isKept = false;
+      new URLSearchParams(pair).forEach((value, name) => {
+        isKept = keeps(name, value);
+      });
+      return isKept;
+    });
+}
+
+function withKeys(search: string, { query }: Credentials): string {
+  const keys = Object.keys(query);
+  const own = pairsOf(search, (name) => !keys.includes(name));
+  return [...own, ...encodePairs(query)].join("&");
+}
+
+function prepare(
+  asked: HttpRequest,
+  credentials: Credentials,
+  link: Link | undefined,
+): Outgoing {
+  const { method } = asked;
+  const url = urlOf(asked);
+  const linked = new URLSearchParams(link?.search);
+  const pairs = [
+    ...pairsOf(url.search, (name) => !linked.has(name)),
+    ...(link ? [link.search] : encodePairs(asked.query)),
+  ];
+  url.pathname = link?.path ?? url.pathname;
+  url.search = withKeys(pairs.join("&"), credentials);
 
   const { body, type } = encodeBody(asked, credentials.body);
   const cookies = [
@@ -129,49 +188,63 @@ function prepare(asked: HttpRequest, credentials: Credentials): Outgoing {
   return { url, method, headers, body };
 }
 
-/** Follows redirects by hand: `fetch` would take an API key to any host. */
+/**
+ * Follows redirects by hand: `fetch` would take an API key to any host. Each
+ * response is added to `hops`, which outlives a lost connection.
+ */
 async function follow(
   first: Outgoing,
   credentials: Credentials,
   signal: AbortSignal,
-): Promise<Response> {
-  let { url, method, headers, body } = first;
-  for (let hop = 0; ; hop++) {
+  hops: Response[],
+): Promise<[Response, URL]> {
+  let { url, method, body } = first;
+  const own = new Headers(first.headers);
+  let headers = own;
+  for (;;) {
     const init = { method, headers, body, signal, redirect: "manual" } as const;
     const response = await fetch(url.href, init);
+    hops.push(response);
     const { status } = response;
     const location = response.headers.get("location");
     const isRedirect = [301, 302, 303, 307, 308].includes(status);
-    if (!isRedirect || !location || hop === MAX_REDIRECTS) {
-      return response;
+    const next = isRedirect && location && resolve(location, url);
+    if (!next || hops.length > MAX_REDIRECTS) {
+      return [response, url];
     }
 
-    const next = new URL(location, url);
-    const staysHome = next.origin === first.url.origin;
     if (status === 303 && method !== "HEAD") {
       [method, body] = ["GET", null];
+      own.delete("Content-Type");
     }
+    const staysHome = next.origin === first.url.origin;
+    const isOther = (name: string, value: string): boolean =>
+      credentials.query[name] !== value;
+    headers = staysHome ? own : new Headers();
+    next.search = staysHome
+      ? withKeys(next.search, credentials)
+      : pairsOf(next.search, isOther).join("&");
     // A write is repeated only where the server says so, and never elsewhere.
     const isFetch = method === "GET" || method === "HEAD";
-    if (
-      !/^https?:$/.test(next.protocol) ||
-      !(isFetch || (staysHome && status >= 307))
-    ) {
-      return response;
-    }
-    if (!staysHome) {
-      headers = new Headers();
-      for (const name of Object.keys(credentials.query)) {
-        if (next.searchParams.has(name)) {
-          next.searchParams.delete(name);
-        }
-      }
-      if (credentials.redact(next.href, 8) !== next.href) {
-        return response;
-      }
+    const isSafe = staysHome
+      ? isFetch || status >= 307
+      : isFetch && credentials.redact(next.href, 4) === next.href;
+    if (!isSafe) {
+      return [response, url];
     }
     await response.body?.cancel();
     url = next;
+  }
+}
+
+/** The URL that a server's link names, if it can be fetched. */
+export function resolve(link: string, base: URL): URL | undefined {
+  try {
+    const url = new URL(link, base);
+    const hasLogin = url.username || url.password;
+    return /^https?:$/.test(url.protocol) && !hasLogin ? url : undefined;
+  } catch {
+    return undefined;
   }
 }
 

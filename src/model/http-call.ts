@@ -57,6 +57,8 @@ export interface HttpCall {
   fixedQuery: Record<string, string>;
   body?: WireBody;
   accept?: string;
+  /** The response headers that are part of the result. */
+  resultHeaders?: string[];
   /** Alternatives, each used whole. */
   auth: Credential[][];
   paging?: WirePaging;

@@ -86,7 +86,9 @@ export async function serve(answer = () => [200, {}]) {
     if (!status) return;
     response.writeHead(status, sent);
     response.end(
-      typeof content === "string" ? content : JSON.stringify(content),
+      typeof content === "string" || Buffer.isBuffer(content)
+        ? content
+        : JSON.stringify(content),
     );
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));

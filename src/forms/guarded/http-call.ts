@@ -58,6 +58,7 @@ export function httpView(http: HttpCall, isReadOnly: boolean): HttpView {
         ? literal(auth.map((all) => (all.length === 1 ? all[0] : all)))
         : undefined,
     ],
+    ["resultHeaders", http.resultHeaders && literal(http.resultHeaders)],
     ["retries", isReadOnly ? String(READ_RETRIES) : undefined],
     ["env", "env"],
     ["signal", "signal"],

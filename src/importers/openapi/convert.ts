@@ -15,6 +15,7 @@ import { inputsOf } from "./inputs.js";
 import { successOf } from "./media.js";
 import { type Paged, pagingOf } from "./paging.js";
 import { parametersOf } from "./parameters.js";
+import { resultHeadersOf } from "./result-headers.js";
 import { routeOf } from "./route.js";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -98,6 +99,7 @@ function build(
             : body.contentType,
       },
     accept: declaredType(api, all, "accept") ?? success.accept,
+    resultHeaders: paged ? undefined : resultHeadersOf(api, operation),
     auth,
     paging: paged?.paging,
     runtimeDir,

@@ -1,6 +1,7 @@
 import { unescape } from "node:querystring";
 import { subtypesOf } from "../json-schema/subtypes.js";
 import type { Api, Operation } from "./api.js";
+import { conditionalsOf } from "./result-headers.js";
 
 const FOR_ALL = [
   ...["info", "servers", "schemes", "consumes", "produces"].map((key) => [key]),
@@ -13,7 +14,8 @@ const isNode = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null;
 
 /** The description, less what these operations do not need. `$ref`s stay valid. */
-export function excerptOf({ root }: Api, operations: Operation[]): unknown {
+export function excerptOf(api: Api, operations: Operation[]): unknown {
+  const { root } = api;
   const whole = new Set<object>();
   /** What lies on the way to something that is kept whole. */
   const passed = new Set<object>();
@@ -45,12 +47,15 @@ export function excerptOf({ root }: Api, operations: Operation[]): unknown {
   };
 
   FOR_ALL.forEach(reach);
-  for (const { path, method, shared } of operations) {
+  for (const operation of operations) {
+    const { path, method, shared } = operation;
     const own = Object.keys(shared).filter(
       (key) => key.toUpperCase() === method,
     );
     for (const key of [...own, "parameters", "servers"])
       reach(["paths", path, key]);
+    for (const key of conditionalsOf(api, operation))
+      reach(["paths", path, key, "parameters"]);
   }
   // A pointer may lead through another `$ref`, which is then kept whole.
   for (const ref of refs) keep(reach(keysOf(ref)));

@@ -20,17 +20,23 @@ const PARAMS = {
   offset: /^(offset|skip|startat|pageoffset)$/,
   page: /^(page|pagenumber|pagenum|pageno|pageindex)$/,
   cursor:
-    /^((next|start|page)?cursor|marker|(next|page|nextpage|continuation|pagination)token|(page)?after)$/,
-  lastId: /^(after|afterid|startingafter)$/,
-  backwards: /^(before|beforeid|endingbefore)$/,
+    /^((next|start|page)?cursor|marker|(next|page|nextpage|continuation|pagination)token)$/,
+  after: /^((page)?after|afterid)$/,
+  // Unlike a bare "after", which may mean newer, these follow the list's own order.
+  startingAfter: /^startingafter$/,
+  endingBefore: /^endingbefore$/,
 };
+const BACKWARDS = /^((page)?before|beforeid|maxid|until(id)?)$/;
 const FIELDS = {
   items:
     /^(items|data|results|entries|values?|records|rows|content|elements|list|hits)$/,
   total: /^(total|totalcount|totalitems|totalresults|totalelements|totalsize)$/,
   hasMore: /^(hasmore|hasnext|hasnextpage|more)$/,
   cursor:
-    /^((next|end)?cursor|nextmarker|(next|nextpage|continuation|nextcontinuation|pagination)token|after|next)$/,
+    /^((next|end)cursor|nextmarker|(next|nextpage|continuation|nextcontinuation|pagination)token)$/,
+  // These may only repeat the request, so a clearer name comes first.
+  plainCursor: /^(cursor|after|next)$/,
+  nextPage: /^next(page|offset)?$/,
   link: /^(next|(odata)?nextlink|nexturl|nextpageur[il])$/,
 };
 const NUMERIC = /^(integer|number)$/;
@@ -78,27 +84,33 @@ export function pagingOf(
         type.test(typeOf(node) ?? "string"),
     )?.path;
 
-  const [size, cursor, lastId] = (["size", "cursor", "lastId"] as const).map(
-    (kind) => param(kind),
-  );
+  const size = param("size");
+  // With "before" beside it, either may be the way to the next page.
+  const after = parameters.some(({ name }) => BACKWARDS.test(flat(name)))
+    ? undefined
+    : param("after");
+  const cursor = param("cursor") ?? after;
   const offset = param("offset", NUMERIC);
   const page = param("page", NUMERIC);
   // An offset or a page that is text is a token, which only the API can make.
   const token = param("offset", /^string$/) ?? param("page", /^string$/);
   const hasMore = field("hasMore", /boolean/);
-  const next = field("cursor", /string|integer/);
+  const next =
+    field("cursor", /string|integer/) ?? field("plainCursor", /string|integer/);
   const link = field("link", /string/);
+  const ending = {
+    total: field("total", /integer|number/),
+    next: link ?? field("nextPage", /integer|number/),
+  };
   const paged = (
     by: WirePaging["by"],
     start: Parameter | undefined,
     more: Partial<WirePaging> = {},
+    spent?: Parameter,
   ): Paged => {
     const { minimum, maximum } = size
       ? schemaOf(size.schema)
       : ({} as SchemaNode);
-    // Walking backwards as well would repeat or lose rows.
-    const walksForward = by === "byLastId" || (by === "byLink" && cursor);
-    const others = walksForward ? [cursor, param("backwards")] : [];
     return {
       paging: {
         by,
@@ -108,42 +120,37 @@ export function pagingOf(
         hasMore,
         ...more,
       },
-      replaced: [size, start, ...others].filter((each) => each !== undefined),
+      replaced: [size, start, spent].filter((each) => each !== undefined),
       sizes: { minimum, maximum },
     };
   };
 
-  if (offset && size)
-    return paged("byOffset", offset, {
-      total: field("total", /integer|number/),
-    });
+  if (offset && size) return paged("byOffset", offset, ending);
   // A field named only "next" holds a URL more often than a cursor.
   if (cursor && next && next !== link)
     return paged("byCursor", cursor, { next });
   const nextToken = token && nextOf(token, fields);
   if (nextToken) return paged("byCursor", token, { next: nextToken });
+  // Some descriptions mention the header only where they explain the cursor.
+  const saysLink = parameters.some(({ schema }) =>
+    /\blink\W+header/i.test(String(schema.description)),
+  );
+  const isLinked =
+    success.hasLinkHeader || saysLink || (link && isUrl(fields, link));
+  if (isLinked && !page?.isRequired)
+    return paged("byLink", undefined, { next: link }, page ?? param("cursor"));
   if (page) {
     const firstPage = firstPageOf(schemaOf(page.schema), fields);
     // The client finds an unknown first page by leaving the number out.
     if (firstPage !== undefined || !page.isRequired)
-      return paged("byPageNumber", page, { firstPage });
+      return paged("byPageNumber", page, { firstPage, ...ending });
   }
-  // Some descriptions mention the header only where they explain the cursor.
-  const saysLink = /\blink\W+header/i.test(String(cursor?.schema.description));
-  if (success.hasLinkHeader || saysLink || (link && isUrl(fields, link)))
-    return paged("byLink", undefined, { next: link });
   if (cursor && next) return paged("byCursor", cursor, { next });
   const item = list.node.items && withoutNull(list.node.items);
-  if (
-    lastId &&
-    (hasMore || item?.properties?.id) &&
-    (!item?.properties || item.properties.id)
-  )
-    return paged("byLastId", lastId);
-  return (
-    offset &&
-    paged("byOffset", offset, { total: field("total", /integer|number/) })
-  );
+  const lastId = param("startingAfter") ?? (hasMore && after);
+  if (lastId && (item?.properties ? item.properties.id : hasMore))
+    return paged("byLastId", lastId, {}, param("endingBefore"));
+  return offset && paged("byOffset", offset, ending);
 }
 
 function isNumeric(node: SchemaNode): boolean {

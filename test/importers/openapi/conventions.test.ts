@@ -114,11 +114,11 @@ it("follows an offset that is a token as a cursor", async () => {
 });
 
 it.each([
-  ["said", 0, ["0", "1", "2"]],
-  ["spring", 0, ["0", "1", "2"]],
-  ["one", 1, ["1", "2", "3"]],
-  ["silent", 0, [null, "1", "2"]],
-  ["silent", 1, [null, "1", "2", "3"]],
+  ["said", 0, ["0", "1", "2", "3"]],
+  ["spring", 0, ["0", "1", "2", "3"]],
+  ["one", 1, ["1", "2", "3", "4"]],
+  ["silent", 0, [null, "1", "2", "3"]],
+  ["silent", 1, [null, "1", "2", "3", "4"]],
 ])(
   "gives each row of %s once, with pages from %i",
   async (name, first, asked) => {

@@ -440,7 +440,7 @@ describe("paging", () => {
       (number("page", 1) - 1) * size;
     const rows = ROWS.slice(start, start + size);
     const next = start + size < ROWS.length ? start + size : undefined;
-    const link = `<https://other.invalid/x?from=${next}&limit=${size}&key=${encodeURIComponent(KEY)}>; rel="next"`;
+    const link = `<https://other.invalid/by-link?from=${next}&limit=${size}&key=${encodeURIComponent(KEY)}>; rel="next"`;
     const bodies = {
       offset: { total: ROWS.length, data: rows },
       cursor: { results: rows, meta: { next_cursor: next && String(next) } },
@@ -499,7 +499,7 @@ describe("paging", () => {
     const server = await serve(() => [
       200,
       [{ id: "1" }],
-      { link: '</alerts?after=opaque>; rel="next"' },
+      { link: '</v1/alerts?after=opaque>; rel="next"' },
     ]);
     expect((await call(server, "shop_list_alerts")).data.next_cursor).toBe(
       "after=opaque",
