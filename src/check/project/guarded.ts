@@ -13,13 +13,14 @@ export { forImported } from "./imported.js";
 
 /**
  * What only a project with our runtime needs, in the order of the repairs. Imported
- * tools come first, or one whose file is missing would lose its registration.
+ * tools need the runtime upgraded. They come next, or one whose file is missing would
+ * lose its registration.
  */
 export const checks: readonly ProjectCheck[] = [
+  checkRuntime,
   checkImported,
   checkStaleImports,
   checkRepeatedEntries,
-  checkRuntime,
   checkTests,
   checkRegistration,
   checkRecordKeys,

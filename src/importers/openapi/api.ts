@@ -32,6 +32,8 @@ export interface Operation {
   raw: Raw;
   /** The path item, which holds what its operations share. */
   shared: Raw;
+  /** Set if it has a tool already, which a `doubt` must not strand. */
+  onDoubt?: ((reason: string) => void) | undefined;
 }
 
 const METHODS = /^(get|put|post|delete|options|head|patch|trace)$/;
@@ -121,3 +123,9 @@ export function textOf(value: unknown): string {
 
 /** An operation that no tool can serve. The message is the reason. */
 export class Unservable extends Error {}
+
+/** A reason to skip an operation, though a tool can be written for it. */
+export function doubt({ onDoubt }: Operation, reason: string): void {
+  if (!onDoubt) throw new Unservable(reason);
+  onDoubt(reason);
+}

@@ -146,11 +146,11 @@ interface Offered {
   isRequired: boolean;
 }
 
-function openApiBody(api: Api, { raw }: Operation): Offered {
-  const body = api.get(raw.requestBody);
+function openApiBody(api: Api, operation: Operation): Offered {
+  const body = api.get(operation.raw.requestBody);
   return {
     content: api.get(body.content),
-    isRequired: isRequiredBy(body, "its body"),
+    isRequired: isRequiredBy(operation, body, "its body"),
   };
 }
 

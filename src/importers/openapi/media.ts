@@ -5,6 +5,7 @@ import { listOf } from "../json-schema/keywords.js";
 import { flagOf } from "../json-schema/node.js";
 import {
   type Api,
+  doubt,
   type Operation,
   type Raw,
   textOf,
@@ -96,7 +97,8 @@ export function successOf(api: Api, operation: Operation): Success {
     .flatMap((each) => Object.entries(api.get(each)))
     .find(marksStream);
   if (mark)
-    throw new Unservable(
+    doubt(
+      operation,
       `Its response is a stream (it is marked ${quote(mark[0])}).`,
     );
   if ("101" in responses)

@@ -5,6 +5,7 @@ import { listOf } from "../json-schema/keywords.js";
 import { flagOf } from "../json-schema/node.js";
 import {
   type Api,
+  doubt,
   type Operation,
   type Raw,
   textOf,
@@ -71,7 +72,7 @@ export function parametersOf(
     byId.set(`${place} ${place === "header" ? name.toLowerCase() : name}`, {
       name,
       place: place as Parameter["place"],
-      isRequired: place === "path" || isRequiredBy(raw, quote(name)),
+      isRequired: place === "path" || isRequiredBy(operation, raw, quote(name)),
       schema: {
         allOf: [schema],
         description: raw.description,
@@ -88,12 +89,18 @@ export function parametersOf(
   return [...byId.values()];
 }
 
-export function isRequiredBy({ required }: Raw, subject: string): boolean {
+export function isRequiredBy(
+  operation: Operation,
+  { required }: Raw,
+  subject: string,
+): boolean {
   const flag = flagOf(required ?? false);
-  if (flag !== undefined) return flag;
-  throw new Unservable(
-    `The "required" of ${subject} is ${JSON.stringify(required)}, where true or false is needed.`,
-  );
+  if (flag === undefined)
+    doubt(
+      operation,
+      `The "required" of ${subject} is ${JSON.stringify(required)}, where true or false is needed.`,
+    );
+  return flag ?? false;
 }
 
 /** The values that a parameter or a media type shows, if any. */

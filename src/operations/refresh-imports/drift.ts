@@ -1,4 +1,7 @@
-import { copyRuntime } from "../../forms/guarded/copy-runtime.js";
+import {
+  copyRuntime,
+  upgradeRuntime,
+} from "../../forms/guarded/copy-runtime.js";
 import {
   fingerprintOf,
   hasOwnComments,
@@ -104,12 +107,10 @@ export async function regenerate(
   drifts: readonly Drift[],
 ): Promise<void> {
   const { project, style, layout } = addContext;
-  if (drifts.length > 0)
-    await copyRuntime(
-      addContext,
-      addContext.layout.runtimeDir,
-      runtimeModulesOf(spec),
-    );
+  if (drifts.length > 0) {
+    await upgradeRuntime(addContext, layout.runtimeDir);
+    await copyRuntime(addContext, layout.runtimeDir, runtimeModulesOf(spec));
+  }
   for (const drift of drifts) {
     const { kind, path } = drift;
     project.draft.write(

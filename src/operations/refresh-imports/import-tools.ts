@@ -18,7 +18,12 @@ import { invalid, refused, UserError } from "../../util/errors.js";
 import { quote, someOf } from "../../util/text.js";
 import type { AddContext } from "../add/add-context.js";
 import { type Added, addTools, type OnProgress } from "../add/add-tools.js";
-import { refreshService, TAKE_OVER, takenOver } from "./refresh-service.js";
+import {
+  keptDespite,
+  refreshService,
+  TAKE_OVER,
+  takenOver,
+} from "./refresh-service.js";
 import { writeSnapshot } from "./snapshot.js";
 
 const ADVISED_TOOLS = 20;
@@ -53,15 +58,22 @@ export async function importTools(
   for (const operation of picked) {
     const name = names.get(operation) ?? "";
     const entry = importEntryOf(operation, tools[name], options);
+    const onDoubt =
+      tools[name] &&
+      ((reason: string) => void notes.push(keptDespite(name, reason)));
     const built = theirs.has(name)
       ? "You have taken it over. Pass --force to import it afresh."
       : naming(name, () =>
-          convert(api, operation, {
-            service,
-            name,
-            choices: entry,
-            runtimeDir: layout.runtimeDir,
-          }),
+          convert(
+            api,
+            { ...operation, onDoubt },
+            {
+              service,
+              name,
+              choices: entry,
+              runtimeDir: layout.runtimeDir,
+            },
+          ),
         );
     if (typeof built === "string") {
       skipped.push({ name, reason: built });

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { olderCopies } from "../../forms/guarded/revisions.js";
 import type { Api } from "../../importers/openapi/api.js";
 import { convert } from "../../importers/openapi/convert.js";
 import { inventoryOf } from "../../inventory/inventory.js";
@@ -17,6 +18,10 @@ import type { ImportProblem, Refreshed, RefreshOptions } from "./problem.js";
 import { readOffline, writeSnapshot } from "./snapshot.js";
 
 export const TAKE_OVER = `delete its "create-agent-tool imported" comment`;
+
+export function keptDespite(name: string, reason: string): string {
+  return `${name} is kept, but would not be imported now. ${reason}`;
+}
 
 /** The remembered tools whose stamp the user has deleted. */
 export function takenOver(
@@ -64,18 +69,29 @@ export async function refreshService(
   );
   const owned = findOwned(project);
   const runtimeDir = project.config.runtimeDir ?? "agent-tool";
+  // Until the runtime is upgraded, a difference may be only that of two releases.
+  const isOlder = olderCopies(project, runtimeDir).some(
+    ({ isOwned }) => !isOwned,
+  );
   const problems: ImportProblem[] = [];
   const notes = new Set<string>();
   let { addContext } = given;
   for (const [name, { operation: id, ...choices }] of ours) {
     const { tool: file, test } = owned.get(name) ?? {};
     const operation = operations.get(id);
+    const doubts: string[] = [];
+    const onDoubt = (reason: string) =>
+      void doubts.push(keptDespite(name, reason));
     let spec: ToolSpec | string =
       `${api.label} no longer has the operation ${quote(id)}.`;
     try {
       const built =
         operation &&
-        convert(api, operation, { service, name, choices, runtimeDir });
+        convert(
+          api,
+          { ...operation, onDoubt },
+          { service, name, choices, runtimeDir },
+        );
       spec = typeof built === "object" ? built.spec : (built ?? spec);
     } catch (error) {
       spec = asProblem(error).message;
@@ -99,24 +115,34 @@ export async function refreshService(
     // A tool and its test must agree, so an edit to either holds back both.
     const heldBy = force ? undefined : drifts?.find(({ edited }) => edited);
     problems.push(
-      ...(drifts?.map((drift) => problemOf(drift, name, api, heldBy)) ?? [
-        missing(name),
-      ]),
+      ...(drifts?.map((drift) =>
+        problemOf(drift, name, api, heldBy, isOlder),
+      ) ?? [missing(name)]),
     );
     if (reportOnly || heldBy || (drifts?.length === 0 && test)) continue;
+    // `sync` has tried the runtime by now, and new code may not fit an old one.
+    if (isOlder && !given.addContext && drifts?.length) {
+      notes.add("Imported tools are regenerated once the runtime is upgraded.");
+      continue;
+    }
     addContext ??= await readAddContext(project, { register: false });
-    for (const note of await repair(
-      addContext,
-      spec,
-      file,
-      drifts,
-      test !== undefined,
-    ))
-      notes.add(note);
+    const said = [
+      ...doubts,
+      ...(file ? newVariables(spec, project.draft.text(file)) : []),
+      ...(await repair(addContext, spec, file, drifts, test !== undefined)),
+    ];
+    for (const note of said) notes.add(note);
   }
   if (addContext && imported.snapshot)
     await writeSnapshot(addContext, imported.snapshot, api, imported.tools);
   return { problems, notes: [...notes] };
+}
+
+/** A tool that worked fails until these are set. */
+function newVariables({ env }: ToolSpec, before: string): string[] {
+  return env
+    .filter((name) => !name.endsWith("?") && !before.includes(name))
+    .map((name) => `Imported tools now read ${name} from the environment.`);
 }
 
 async function repair(
@@ -155,8 +181,15 @@ function problemOf(
   tool: string,
   { label }: Api,
   heldBy: Drift | undefined,
+  isOlder: boolean,
 ): ImportProblem {
-  const place = { tool, file: path, line: 1 };
+  const place = {
+    tool,
+    file: path,
+    line: 1,
+    ...(isOlder && edited !== "code" && { severity: "warning" as const }),
+  };
+  const differs = `It no longer matches ${isOlder ? "what this release makes of " : ""}${label}`;
   if (isHarmless)
     return {
       kind: "stale",
@@ -172,13 +205,13 @@ function problemOf(
         message:
           edited === "code"
             ? "This imported file was edited."
-            : `It no longer matches ${label}, and regenerating it would lose a comment that was edited by hand.`,
+            : `${differs}, and regenerating it would lose a comment that was edited by hand.`,
         fix: `Run \`create-agent-tool sync --force\` to restore it, or keep the edit: ${TAKE_OVER}.`,
       }
     : {
         kind: "stale",
         ...place,
-        message: `It no longer matches ${label}.`,
+        message: `${differs}.`,
         fix: heldBy
           ? `Settle the edit to ${heldBy.path} first: the two are regenerated together.`
           : `${RUN_SYNC}.`,
