@@ -9,7 +9,8 @@ export interface Outcome extends Committed {
 
 export interface WriteResult {
   ok: true;
-  changes: { path: string; action: Action }[];
+  /** In a dry run, each has its unified diff. */
+  changes: { path: string; action: Action; diff?: string }[];
   /** The copies of what was overwritten or deleted, and that git could not bring back. */
   backups: Backup[];
   warnings: string[];
@@ -22,7 +23,11 @@ export function toWriteResult({
 }: Outcome): WriteResult {
   return {
     ok: true,
-    changes: changes.map(({ path, action }) => ({ path, action })),
+    changes: changes.map(({ path, action, diff }) => ({
+      path,
+      action,
+      ...(diff !== undefined && { diff }),
+    })),
     backups,
     warnings,
   };

@@ -8,7 +8,8 @@ import { realTarget, toProjectPath } from "./paths.js";
 import { recover, type Recovered } from "./staging.js";
 
 export interface Committed {
-  changes: Change[];
+  /** In a dry run, each has its unified diff. */
+  changes: (Change & { diff?: string })[];
   backups: Backup[];
 }
 
@@ -37,7 +38,14 @@ export async function commit<T extends { warnings: string[] }>(
     // One turn of the event loop may skip the phase that delivers signals.
     await setImmediate();
     await setImmediate();
-    if (dryRun) return planned;
+    if (dryRun) {
+      const { diffOf } = await import("./diff.js");
+      const changes = planned.changes.map((each) => ({
+        ...each,
+        diff: diffOf(each),
+      }));
+      return { ...planned, changes };
+    }
     planned.backups = saveCopies(root, planned.changes);
     planned.warnings.push(...linkNotes(root, planned.changes));
     apply(root, planned.changes);

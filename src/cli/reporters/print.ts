@@ -41,7 +41,7 @@ export async function printOutcome(
   { dryRun }: { dryRun?: boolean | undefined },
 ): Promise<void> {
   if (dryRun) {
-    const { diffOf } = await import("./diff.js");
+    const { diffOf } = await import("../../files/diff.js");
     printLines(
       listedChanges(changes).map((change) => paintDiff(diffOf(change))),
     );

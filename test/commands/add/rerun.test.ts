@@ -124,7 +124,10 @@ it("shows in a dry run the very changes that a real run makes", async () => {
   const planned = await project.json(...args, "--dry-run");
   expect(project.snapshot()).toEqual(before);
 
-  expect(await project.json("add", ...args)).toEqual(planned);
+  expect(await project.json("add", ...args)).toEqual({
+    ...planned,
+    changes: planned.changes.map(({ path, action }) => ({ path, action })),
+  });
   const after = project.snapshot();
   const touched = Object.keys(after).filter(
     (path) => !path.endsWith("/") && after[path] !== before[path],
