@@ -17,6 +17,7 @@ import {
   single,
   wholeNumber,
 } from "./flags.js";
+import { nextSteps } from "./reporters/next-steps.js";
 import {
   printJson,
   printLines,
@@ -36,7 +37,7 @@ Examples:
   create-agent-tool add --yes --from src/alerts.ts#listAlerts
 
 Parameter types: string integer number boolean date datetime email url uuid
-enum(a|b), each also with [].`;
+enum(a|b) object, each also with []. Nest with a.b, or a[].b in a list.`;
 
 export const EXTERNAL_REFS_HELP =
   "Follow $refs to URLs, and out of the spec's folder";
@@ -177,18 +178,20 @@ async function runAdd(
     register: flags.register && undefined,
     examples: example,
   };
-  if (canPrompt(flags) && (flags.spec ?? flags.from) === undefined) {
+  if (canPrompt(flags) && flags.spec === undefined) {
     const { interview } = await import("./prompts/interview.js");
     options = await interview(options);
   }
   const { add } = await import("../commands/add.js");
-  await printAdded(await add(options, printRunning), { ...options, json });
+  const outcome = await add(options, printRunning);
+  await printAdded(outcome, { ...options, json }, nextSteps(outcome, options));
 }
 
-/** The changes, what was skipped, and last one summary line per tool. */
+/** The changes, what was skipped, what to do next, and last one summary line per tool. */
 export async function printAdded(
   outcome: AddOutcome,
   flags: { json?: boolean; dryRun?: boolean },
+  next: readonly string[] = [],
 ): Promise<void> {
   const { tools, skipped } = outcome;
   if (flags.json)
@@ -200,7 +203,7 @@ export async function printAdded(
     { ...outcome, warnings: [...outcome.warnings, ...skips] },
     flags,
   );
-  printLines(tools.map(({ summary }) => summary));
+  printLines([...next, ...tools.map(({ summary }) => summary)]);
 }
 
 /** `add` is the default command, so a mistyped command arrives here as a name. */

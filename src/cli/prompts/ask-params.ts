@@ -73,7 +73,21 @@ export function fieldQuestions(
 ): Question[] {
   const fields = answers[kind] ?? [];
   if (kind === "returns" && fields.length === 0) return [];
-  return [...fields, "+ add one"].map((value, at) => ({
+  const own =
+    kind === "params" && answers.from !== undefined
+      ? Object.keys(
+          specOf({
+            ...answers,
+            examples: [],
+            pagination: "none",
+            responseFormat: "json",
+          }).inputSchema.properties ?? {},
+        )
+      : undefined;
+  const more = own
+    ? `${own.join(", ") || "none"} (from the function)`
+    : "+ add one";
+  return [...fields, more].map((value, at) => ({
     label: at > 0 ? "" : kind === "params" ? "Parameters" : "Returns",
     value,
     ask: () => askFields(kind, answers, specOf, at),

@@ -1,6 +1,10 @@
-import { identify } from "../../importers/flags/identity.js";
 import type { AddOptions } from "../../importers/flags/options.js";
-import { type SafetyFlags, safetyOf, warningIn } from "../../model/safety.js";
+import {
+  type InferredSafety,
+  type SafetyFlags,
+  warningIn,
+} from "../../model/safety.js";
+import type { ToolSpec } from "../../model/tool-spec.js";
 import { quote } from "../../util/text.js";
 import { askChoice } from "./ask.js";
 import { without } from "./question.js";
@@ -41,16 +45,18 @@ export function safetyLabel(flags: SafetyFlags): string {
 }
 
 /** What the name and the description suggest, why, and the flags that it needs. */
-export function suggestedSafety(answers: AddOptions): {
+export function suggestedSafety(
+  inferred: InferredSafety,
+  description: string,
+): {
   choice: Choice;
   reason: string;
   flags: AddOptions;
 } {
-  const inferred = safetyOf(identify(answers).verb);
   const warning =
     inferred.isReadOnly || inferred.isDestructive
       ? undefined
-      : warningIn(answers.description ?? "");
+      : warningIn(description);
   return warning
     ? {
         choice: "destroys",
@@ -66,14 +72,13 @@ export function suggestedSafety(answers: AddOptions): {
 
 /** Only a change from the suggestion is kept, so that a new name is judged anew. */
 export async function askSafety(
-  answers: AddOptions,
-  now: SafetyFlags,
+  inferred: InferredSafety,
+  now: ToolSpec,
 ): Promise<AddOptions> {
-  const { choice, reason } = suggestedSafety(answers);
-  const destroys = safetyOf(identify(answers).verb).isDestructive;
+  const { choice, reason } = suggestedSafety(inferred, now.description);
   const offered = (Object.keys(CLASSES) as Choice[]).filter(
     (value) =>
-      (value !== "reads" || !destroys) &&
+      (value !== "reads" || !inferred.isDestructive) &&
       (value !== "undeclared" || choice === value),
   );
   const answer = await askChoice(

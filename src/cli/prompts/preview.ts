@@ -1,12 +1,12 @@
 import * as clack from "@clack/prompts";
 import { add, type AddOutcome } from "../../commands/add.js";
+import { diffOf } from "../../files/diff.js";
 import type { AddOptions } from "../../importers/flags/options.js";
 import { commandLine } from "../../project/package-manager.js";
 import type { Project } from "../../project/project.js";
 import { EXIT, UserError } from "../../util/errors.js";
 import { inertLines } from "../../util/text.js";
 import { changeLines, listedChanges } from "../reporters/changes.js";
-import { diffOf } from "../reporters/diff.js";
 import { paintDiff } from "../reporters/print.js";
 import { extrasQuestion } from "./ask-extras.js";
 import { formQuestions } from "./ask-form.js";
@@ -40,7 +40,9 @@ export async function review(
     );
     const { plan, questions } = preview;
     const choice = plan
-      ? await choose(project, { ...preview, plan })
+      ? await choose(project, { ...preview, plan }, (change) =>
+          tool.outline({ ...answers, ...change }),
+        )
       : { change: await questions.find(({ isOpen }) => isOpen)?.ask() };
     if ("change" in choice) {
       answers = { ...answers, ...choice.change };
@@ -84,6 +86,7 @@ async function previewOf(
 async function choose(
   project: Project,
   { questions, options, plan }: Required<Preview>,
+  check: (change: AddOptions) => unknown,
 ): Promise<{ agreed: AddOptions } | { change: AddOptions }> {
   const [title, lines, actions] =
     plan instanceof UserError
@@ -112,7 +115,9 @@ async function choose(
           ? void (await page("Diff", picked.diff))
           : picked.ask(),
       );
-      if (change) return { change };
+      if (!change) continue;
+      check(change);
+      return { change };
     } catch (error) {
       if (!isProblem(error)) throw error;
       warn(error);

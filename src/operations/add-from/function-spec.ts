@@ -18,6 +18,7 @@ import {
   readSignature,
   type Signature,
 } from "../../typescript/checker/signature.js";
+import { remembered } from "../../util/collections.js";
 import { invalid, type UserError } from "../../util/errors.js";
 import { oneOf, quote } from "../../util/text.js";
 import { safetyOfFunction } from "./function-safety.js";
@@ -25,11 +26,11 @@ import { safetyOfFunction } from "./function-safety.js";
 export interface FunctionSpec extends BuiltSpec {
   /** What the name and the function's code say, before any flag. */
   inferred: InferredSafety;
-  /** Its result is a whole list, which the tool can give out in pages. */
-  canPage: boolean;
 }
 
 const OWN_PAGING = /^(limit|offset|cursor|page|take|skip|after|per_page)/;
+// The wizard builds the spec anew for each answer, and the type checker is slow.
+const signatures = new WeakMap<Project, Map<string, Signature>>();
 
 /** The spec of a tool that calls the function which `--from` names. */
 export function functionSpec(
@@ -38,7 +39,12 @@ export function functionSpec(
 ): FunctionSpec {
   if (options.spec !== undefined) throw contradiction("--from", "--spec");
   const refined = parseFields(options.params ?? [], "parameter");
-  const signature = signatureOf(project, options, refined);
+  const { from, params, context, env, returns } = options;
+  const signature = remembered(
+    remembered(signatures, project, () => new Map<string, Signature>()),
+    JSON.stringify([from, params, context, env, returns]),
+    () => signatureOf(project, options, refined),
+  );
   const { call } = signature;
   const named = { ...options, ...nameFor(options, signature) };
   const identity = identify(named);
@@ -87,7 +93,6 @@ export function functionSpec(
       ...warnings,
     ],
     inferred,
-    canPage,
   };
 }
 

@@ -128,7 +128,7 @@ it("checks each answer as it is given", async () => {
   ]);
   expect(terminal.text()).toContain("get_order already exists, at src/tools/");
   // Pages would need a "limit" of their own.
-  await terminal.asks("Pagination (inferred: none)");
+  await terminal.asks("Pagination   none");
 });
 
 it("asks only what flags leave open, and keeps the rest behind one row", async () => {
@@ -286,4 +286,33 @@ it("asks for what the siblings disagree on, and lets another be searched for", a
   expect(project.read("src/tools/delete-item.ts")).toContain('scope: "items"');
   expect(terminal.text()).toContain("--like delete_cart");
   expect(await replay(terminal, make())).toEqual(project.snapshot());
+});
+
+it("asks only what a function cannot say, and ends with the command that runs it", async () => {
+  const make = () =>
+    makeProject({
+      "src/tags.ts": `export function listTags(prefix: string): string[] {
+  return [prefix + "a", prefix + "b"];
+}
+`,
+    });
+  const project = make();
+  const terminal = openTerminal(project.root, [
+    ...["add", "--from", "src/tags.ts#listTags"],
+  ]);
+  await play(terminal, [
+    ["list_tags█", `${clear}shop_list_tags`],
+    ["Describe shop_list_tags", "List the tags."],
+    ['Safety (inferred: "list" only reads)'],
+    ["Pagination (inferred: offset)", KEY.up],
+    ["prefix (from the function)"],
+  ]);
+  expect(await terminal.exited).toBe(0);
+  expect(terminal.text()).not.toContain("Fill in");
+  expect(terminal.text()).toContain("create-agent-tool run shop_list_tags");
+  expect(await replay(terminal, make())).toEqual(project.snapshot());
+  const input = ["--input", '{"prefix":"x"}'];
+  expect(
+    (await project.cli("run", "shop_list_tags", ...input)).stdout,
+  ).toContain("xb");
 });
