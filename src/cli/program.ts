@@ -5,6 +5,7 @@ import { auditCommand } from "./audit.js";
 import { checkCommand } from "./check.js";
 import { diffCommand } from "./diff.js";
 import { editCommand } from "./edit.js";
+import { COMMON_GROUP, putCommonFlagsFirst } from "./help.js";
 import { importCommand } from "./import.js";
 import { initCommand } from "./init.js";
 import { listCommand } from "./list.js";
@@ -42,16 +43,18 @@ export function createProgram(): Command {
     serveCommand(),
     auditCommand(),
   ]) {
+    putCommonFlagsFirst(command);
     program.addCommand(command.copyInheritedSettings(program), {
       isDefault: command === add,
     });
   }
-  // Adding is the main job, so the front page shows its flags in full.
-  return program.addHelpText(
-    "after",
-    () =>
-      add
-        .helpInformation()
-        .replace(/^[^]*?(?=\nThe tool:)|\nOptions:[^]*/g, "") + EXAMPLES,
-  );
+  // Adding is the main job, so the front page shows its common flags.
+  return program.addHelpText("after", () => {
+    const common = add
+      .helpInformation()
+      .split("\n\n")
+      .find((group) => group.startsWith(COMMON_GROUP))
+      ?.replace(COMMON_GROUP, "Common options of add (add --help has all):");
+    return `\n${common}\n${EXAMPLES}`;
+  });
 }
