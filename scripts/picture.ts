@@ -7,21 +7,17 @@ import pty from "@lydell/node-pty";
 import xterm from "@xterm/headless";
 import { makeServer } from "../bench/fixtures.js";
 
-const ANSWERS = [
-  "stock",
-  "get",
-  "price",
-  "Get the latest trade price of one listed stock.",
-  "symbol",
-  "",
-  "Ticker symbol",
-  "AAPL",
-  "",
-  "",
-  "",
-  "",
-];
-const SIZE = { cols: 92, rows: 70 };
+// Each waits for its question. The picture is of the last screen, the preview.
+const STEPS = [
+  ["Name the tool", "stock_get_price\r"],
+  ["Describe", "Get the latest trade price of one listed stock.\r"],
+  ["Parameter 1", "symbol:string:Ticker symbol, e.g. 'AAPL'\r"],
+  ["Safety", "\r"],
+  ["Pagination", "\r"],
+  ["Esc to cancel", ""],
+] as const;
+// Taller than most terminals, so that the questions stay in view.
+const SIZE = { cols: 80, rows: 44 };
 const COLOURS: Record<number, string> = {
   2: "#7ee787",
   3: "#e3b341",
@@ -42,12 +38,19 @@ const child = pty.spawn(process.execPath, [resolve("dist/cli.js")], {
   env,
 });
 screen.write("$ npx create-agent-tool\r\n");
-child.onData((data) => screen.write(data));
-for (const answer of ANSWERS) {
-  await setTimeout(1500);
-  child.write(`${answer}\r`);
+let shown = "";
+child.onData((data) => {
+  shown += data;
+  screen.write(data);
+});
+for (const [question, keys] of STEPS) {
+  for (let left = 600; !shown.includes(question); left--) {
+    if (left === 0) throw new Error(`The wizard never asked "${question}".`);
+    await setTimeout(100);
+  }
+  child.write(keys);
 }
-await setTimeout(2000);
+await setTimeout(200);
 child.kill();
 rmSync(root, { recursive: true });
 
