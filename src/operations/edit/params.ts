@@ -1,8 +1,13 @@
 import { contradiction } from "../../importers/flags/check-options.js";
 import { exampleIn } from "../../importers/flags/examples.js";
 import { parseFields } from "../../importers/flags/nest.js";
-import { type Param, parseParam } from "../../importers/flags/param.js";
-import { isUnknown } from "../../model/contract.js";
+import {
+  objectOf,
+  type Param,
+  parseParam,
+} from "../../importers/flags/param.js";
+import { requiredSample } from "../../importers/json-schema/sample.js";
+import { addressOfLine, isUnknown, spanOfField } from "../../model/contract.js";
 import type { JsonSchema } from "../../model/json-schema.js";
 import {
   pathOfText,
@@ -101,7 +106,7 @@ function changesOf(
 }
 
 async function put(editor: Editor, change: ParamChange): Promise<ParamEvent[]> {
-  const { subject, project } = editor;
+  const { subject } = editor;
   const { path, isRequired } = change;
   const what = `the parameter ${textOfPath(path)}`;
   const found = findParam(subject, path);
@@ -124,14 +129,35 @@ async function put(editor: Editor, change: ParamChange): Promise<ParamEvent[]> {
       return now !== undefined && !differenceOf(after, now, change);
     },
   );
-  const value = exampleIn(schema);
-  if (!subject.cloning && isRequired && value !== undefined)
-    applyEdits(project, await mendExamples(editor.subject, path, { value }));
+  if (!subject.cloning) await fitExamples(editor, path);
 
   if (!found) return [{ kind: "added", path, isRequired }];
   if (!ending) return [{ kind: "retyped", path }];
   const mayBeAbsent = ending.need && !isRequired && !("default" in schema);
   return mayBeAbsent ? [{ kind: "optional", path }] : [];
+}
+
+/** A guarded tool's examples are typed and tested, so they must go on fitting its schema. */
+async function fitExamples(editor: Editor, path: PathStep[]): Promise<void> {
+  const { subject, project } = editor;
+  const found = findParam(subject, path);
+  if (!found) return;
+  const schema = found.schema as JsonSchema;
+  const name = path.at(-1)?.name ?? "";
+  const given = exampleIn(schema);
+  const sample = requiredSample(objectOf([{ name, schema, isRequired: true }]));
+  const value: unknown = given ?? Object.values(sample ?? {})[0];
+  if (value === undefined) return;
+  const edits = await mendExamples(subject, path, {
+    value,
+    schema,
+    isRequired: found.isRequired,
+  });
+  applyEdits(project, edits);
+  if (edits.length > 0 && given === undefined)
+    editor.notes.push(
+      `Its examples, at ${addressOfLine(spanOfField(editor.tool.source, "examples"))}, have a made-up value for ${textOfPath(path)}. Put in a real one.`,
+    );
 }
 
 async function remove(editor: Editor, text: string): Promise<ParamEvent[]> {

@@ -66,8 +66,8 @@ export async function updateTests(
       ({ input }) => !misfit(input, spec.inputSchema),
     );
     const text = await renderTest(
-      // Its own name may be no identifier, and its examples' case is the user's.
-      { ...spec, name: "new_tool", examples: [] },
+      // Its own name may be no identifier.
+      { ...spec, name: "new_tool" },
       {
         file: path,
         toolFile: fileOf(tool),

@@ -41,7 +41,7 @@ it("leaves a tool that compiles, passes its test and runs as edited, in two regi
     framework: "ai-sdk",
     registerIn: "src/chat.ts",
   });
-  expect(result).toMatchObject({ status: 0 });
+  expect(result.notes).toContain("have a made-up value for files.");
   expect(project.read(TOOL)).toContain(BODY);
   expect(project.read("src/server.ts")).toContain("shopGetUserTool)");
   expect(project.read("src/chat.ts")).toContain("toAiSdk(shopGetUserTool)");
@@ -101,6 +101,12 @@ it("keeps the checks and the description of a parameter that keeps its type", as
   expect(project.read(TOOL)).toContain(
     `note: z.string().min(3).optional().describe("Why, e.g. 'audit'"),`,
   );
+});
+
+it("replaces an example's value that a new type refuses", async () => {
+  const project = await withTool();
+  await editIn(project, NAME, { params: ["note:integer:A code, e.g. 7"] });
+  expect(project.read(TOOL)).toContain('{ id: "u1", note: 7 }');
 });
 
 it("names each use of a removed parameter", async () => {
