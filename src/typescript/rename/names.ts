@@ -98,13 +98,25 @@ export class NameUses {
       if (this.#own.mirrors.some((each) => each === place)) return true;
     const isName = /\bname\b|^(describe|suite)\b/.test(label);
     const path = pathOf(node);
-    if (!isDistinctive(this.#name))
-      return (
-        this.#ownTests.includes(path) && (isName || /given\[0]/.test(label))
-      );
     // What a test expects of a mock is what the body says, and that stays.
-    const isTest = this.#project.files.roleOf(path).startsWith("test");
-    return isName || (isTest && !/Called|called/.test(label));
+    const isOfTest =
+      this.#project.files.roleOf(path).startsWith("test") &&
+      !/Called|called/.test(label);
+    if (isDistinctive(this.#name)) return isName || isOfTest;
+    return (
+      (this.#ownTests.includes(path) && (isName || /given\[0]/.test(label))) ||
+      (isOfTest && label !== "" && this.#isPlaceOfTools(node, label))
+    );
+  }
+
+  /** Whether the file has other tools' names in the same role, as in `handlers.get(…)`. */
+  #isPlaceOfTools(node: Node, label: string): boolean {
+    return descendantsOf(node.getSourceFile(), SyntaxKind.StringLiteral).some(
+      (each) =>
+        this.#others.includes(each.getLiteralText()) &&
+        isDistinctive(each.getLiteralText()) &&
+        labelAround(this.#project, each) === label,
+    );
   }
 
   /** Another server may have a tool of the same name. */

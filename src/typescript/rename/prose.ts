@@ -30,8 +30,10 @@ export function proseSplices(
       !Node.isSourceFile(node) &&
       node.getStart() <= start &&
       node.getChildCount() === 0;
+    // As in the event "send_mail.failed".
+    const isDotted = /^\.\w/.test(file.getFullText().slice(end, end + 2));
     const isWanted = isToken
-      ? where.strings && isSentence(node, from)
+      ? where.strings && !isDotted && isSentence(node, from)
       : where.comments;
     return isWanted ? { start, end, text: to } : [];
   });
@@ -43,7 +45,7 @@ function isSentence(node: Node, name: string): boolean {
   const whole = node.getFirstAncestor(Node.isTemplateExpression) ?? node;
   const tag = whole.getParentIfKind(SyntaxKind.TaggedTemplateExpression);
   return (
-    /[\s,]/.test(whole.getText()) &&
+    /[\s,]|tools?=/i.test(whole.getText()) &&
     !QUERY.test(whole.getText()) &&
     !/sql|gql|graphql|query/i.test(tag?.getTag().getText() ?? "")
   );

@@ -174,6 +174,8 @@ server.tool("get_pen_size", "Call <get_pen> first.", {}, () => {
   throw new Error(\`No such pen. Try <get_pen>.\`);
 });
 export const defaults = process.env.TOOLS ?? "<get_pen>,get_pen_size";
+export const link = "/mcp?tools=<get_pen>";
+export const logged = "get_pen.failed twice";
 export const allowedTools = ["mcp__zoo__<get_pen>"];`,
       "src/store.ts": "export function get_pen(sql) {}",
       "README.md": "- `<get_pen>`: a pen\n- `get_pen_size`: its size\n",
@@ -219,6 +221,16 @@ expect(button).toBe("Get Pen");`,
     const repo = makeRepo(files("get_pen", "Get Pen"));
     await rename(repo, "get_pen", "get_cage");
     expect(repo.snapshot()).toMatchObject(files("get_cage", "Get Cage"));
+  });
+
+  it("follows a plain word where a test has other tools' names", async () => {
+    const files = (name) => ({
+      [SERVER]: serverWith(name, "get_pen"),
+      "test/server.test.ts": `calls.get("get_pen"); calls.get("${name}"); shell("echo");`,
+    });
+    const repo = makeRepo(files("echo"));
+    await rename(repo, "echo", "repeat");
+    expect(repo.snapshot()).toMatchObject(files("repeat"));
   });
 
   it("names what it was unsure of, and a wildcard that no longer matches", async () => {
