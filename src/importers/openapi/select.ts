@@ -83,7 +83,7 @@ function indexBy(
 function find(
   index: Index,
   given: string,
-  what: string,
+  what: "operation" | "tag",
   label: string,
 ): Operation[] {
   const exact = index.get(given);
@@ -104,7 +104,7 @@ function find(
       ? `It has ${some([...keys.values()])}.`
       : "Use --operation or --all.";
   throw invalid(
-    `unknown_${what}`,
+    what === "tag" ? "unknown_tag" : "unknown_operation",
     `${label} has no ${what} ${quote(given)}.`,
     guess ? `Did you mean ${quote(guess)}?` : listed,
   );

@@ -71,7 +71,7 @@ export async function editImported(
   const obstacle = refreshed.problems.find(({ kind }) => kind !== "stale");
   if (obstacle)
     throw refused(
-      `import_${obstacle.kind}`,
+      obstacle.kind === "edited" ? "import_edited" : "import_broken",
       `${obstacle.file}: ${obstacle.message}`,
       obstacle.fix,
     );
