@@ -59,10 +59,11 @@ export function paramNotes(
       : [];
   });
   const added = events.filter(({ kind }) => kind === "added");
-  const [handler] = [...own, ...handlers];
-  if (handler && added.length > 0 && !(tool.form === "guarded" && tool.isStub))
+  // A wrapper that serves every tool is no place to point to.
+  const [handler] = own;
+  if (added.length > 0 && !(tool.form === "guarded" && tool.isStub))
     notes.push(
-      `Use ${added.map(({ path }) => textOfPath(path)).join(" and ")} in the handler, at ${lineOf(handler)}.`,
+      `Use ${added.map(({ path }) => textOfPath(path)).join(" and ")} in the handler${handler ? `, at ${lineOf(handler)}` : ""}.`,
     );
   const needed = events.filter(({ isRequired }) => isRequired);
   const calls = needed.length > 0 ? tests.calls() : [];
