@@ -139,7 +139,8 @@ function expandTo(
       const additionalProperties = type === "object" || undefined;
       return withLoss(
         visit({ type, items: {}, additionalProperties }, depth),
-        `the cycle through ${quote(name)} is cut here, so what is inside is not checked`,
+        // One wording makes one note of a whole tangle.
+        `${nearest ? "a cycle" : `the cycle through ${quote(name)}`} is cut here, so what is inside is not checked`,
       );
     }
     open.set(target, depth);

@@ -55,7 +55,8 @@ export function plainKeywords(raw: Raw): SchemaNode {
     [node.exclusiveMaximum, node.maximum] = [node.maximum, undefined];
 
   if ("const" in raw) node.enum = [raw.const];
-  else if (Array.isArray(raw.enum)) node.enum = [...new Set(raw.enum)];
+  else if (listOf(raw.enum).length > 0)
+    node.enum = [...new Set(listOf(raw.enum))];
   else malformed("enum");
   if (Array.isArray(raw.required)) node.required = strings(raw.required);
   else if (flagOf(raw.required) !== false) malformed("required");

@@ -213,9 +213,8 @@ function isShorthand(type: string | undefined, value: unknown): boolean {
 }
 
 function shown(value: unknown): string {
-  return typeof value === "string"
-    ? quote(value)
-    : quote(JSON.stringify(value)).slice(1, -1);
+  if (typeof value === "string") return quote(value);
+  return Array.isArray(value) ? "[…]" : isRecord(value) ? "{…}" : String(value);
 }
 
 const PATIENCE_MS = 1000;

@@ -233,6 +233,10 @@ function tidyObject(node: SchemaNode, place: Position): JsonSchema {
   const checks =
     node.checks?.filter(({ kind }) => kind !== "uniqueItems") ?? [];
   const required = new Set(node.required);
+  if (place.role === "request" && fields.size > 0 && !rest) {
+    for (const key of [...required].filter((each) => !fields.has(each)))
+      report(`the description requires ${quote(key)}, but does not define it`);
+  }
   for (const key of [...required, ...checks.flatMap(keysIn)]) {
     if (!fields.has(key)) fields.set(key, typeof rest === "object" ? rest : {});
   }

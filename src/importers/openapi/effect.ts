@@ -52,6 +52,8 @@ function verbsOfRead(operation: Operation): (Verb | undefined)[] {
       .map((word) => word.replace(/s$/, "")),
   );
   const said = asVerb(lead);
+  // In `inviteRequests_list`, the summary confirms which word is the verb.
+  if (said?.effect === "reads" && lead === id.at(-1)) return [];
   const saysRead = id.some((word) => asVerb(word)?.effect === "reads");
   return [
     named,

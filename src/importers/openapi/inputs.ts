@@ -56,7 +56,7 @@ export function inputsOf(
   };
 
   for (const place of ORDER as WireLocation[]) {
-    for (const { name, schema, isRequired, style } of parameters.filter(
+    for (const { name, schema, isRequired, style: stated } of parameters.filter(
       (each) => each.place === place,
     )) {
       if (place === "header" && OWN_HEADERS.test(name)) continue;
@@ -65,13 +65,12 @@ export function inputsOf(
         ...withoutNull(expand(schema, api.lookup, BUDGET, { as: "request" })),
         readOnly: undefined,
       };
+      const style = styleFor(stated, place, node);
+      // Nor can it say that a list is empty: the parameter would be missing.
+      if (isRequired && node.type === "array" && style?.style !== "json")
+        node.minItems ||= 1;
       const key = declare(name, place, node, isRequired);
-      fields.push({
-        key,
-        name,
-        place,
-        style: matters(style, node) ? style : undefined,
-      });
+      fields.push({ key, name, place, style });
     }
   }
 
@@ -166,10 +165,18 @@ function isFlat({
   );
 }
 
-/** Delimiters make no difference to a single value. */
-function matters(style: WireField["style"], node: SchemaNode): boolean {
-  return (
+function styleFor(
+  style: WireField["style"],
+  place: WireLocation,
+  { type = "", items = {} }: SchemaNode,
+): WireField["style"] {
+  // Objects with commas between them could not be told apart, so the list is JSON.
+  const isJoined =
+    place === "query" && style?.explode === false && !style.style;
+  if (isJoined && typeOf(items) === "object") return { style: "json" };
+  // Delimiters make no difference to a single value.
+  const matters =
     /^(label|matrix|json|segments)$/.test(style?.style ?? "") ||
-    !/^(string|number|integer|boolean)$/.test(node.type ?? "")
-  );
+    !/^(string|number|integer|boolean)$/.test(type);
+  return matters ? style : undefined;
 }

@@ -99,12 +99,20 @@ const API = openApi(
       param("path", "name", { ...string, pattern: "^[\\w/]+$" }),
     ),
 
+    "/search": named(
+      "search",
+      param("query", "ids", listOf(string), { required: true }),
+      param("query", "where", listOf(address), { explode: false }),
+    ),
+
+    "/vague": post(object({ a: string }, ["b"])),
     "/strict": post(
       object({
         code: { ...string, maxLength: 3, example: "ABCDE" },
         day: { ...string, format: "date-time", example: "2024-01-31" },
         state: { ...string, enum: ["open"], default: "all" },
         size: { ...integer, minimum: 5, maximum: 1 },
+        color: { enum: [], allOf: [{ ...string, enum: ["red"] }] },
         kept: { ...string, maxLength: 3, example: "ABC" },
       }),
     ),
@@ -311,6 +319,19 @@ describe("a path parameter", () => {
   });
 });
 
+describe("a list in a query", () => {
+  it("is JSON if commas would join objects", async () => {
+    const where = [{ id: "1", city: "Rome" }, { id: "2" }];
+    const { query } = await call("shop_search", { ids: ["a"], where });
+    expect(JSON.parse(query.get("where"))).toEqual(where);
+  });
+
+  it("cannot be empty if it is required", async () => {
+    const { result, url } = await call("shop_search", { ids: [] });
+    expect([result.code, url]).toEqual(["invalid_input", undefined]);
+  });
+});
+
 describe("unquoted YAML", () => {
   it("is read as it was typed", async () => {
     expect(tools.post_get_zones.inputJsonSchema).toMatchObject({
@@ -331,7 +352,7 @@ describe("unquoted YAML", () => {
 describe("a description that contradicts itself", () => {
   it.each([
     ["shop_post_strict", { code: "ABCDE", day: "2024-01-31" }],
-    ["shop_post_strict", { state: "all", size: 3 }],
+    ["shop_post_strict", { state: "all", size: 3, color: "red" }],
     ["shop_post_shown", { a: "x", c: 1 }],
   ])("lets %s send %j", async (name, input) => {
     expect(JSON.parse((await call(name, input)).body)).toEqual(input);
@@ -347,6 +368,7 @@ describe("a description that contradicts itself", () => {
       `at "code": the description's own example "ABCDE" breaks its "maxLength"`,
       `at "state": the description's own default "all" is not among the choices`,
       `the description's own example lacks the required "b"`,
+      `the description requires "b", but does not define it`,
     ])
       expect(shop.notes).toContain(text);
     expect(project.read("src/tools/shop-post-strict.ts")).toContain(

@@ -90,6 +90,14 @@ it.each([
   expect(effectOf(operation(address, id)).effect === "reads").toBe(reads);
 });
 
+it.each([
+  ["inviteRequests_list", "List the pending requests.", true],
+  ["delete_list", "Delete a list.", false],
+])("GET %s, %j, only reads: %s", (id, summary, reads) => {
+  const { effect } = effectOf(operation("GET /call", id, summary));
+  expect(effect === "reads").toBe(reads);
+});
+
 it("keeps a known name when a twin appears", () => {
   const twins = [
     operation("GET /a", "orders.list"),
