@@ -46,7 +46,7 @@ export function hasRuntime({ project, guarded }: Inventory): boolean {
   const { config, files, draft } = project;
   return (
     guarded.length > 0 ||
-    config.runtimeDir !== undefined ||
+    (config.runtime ?? config.runtimeDir) !== undefined ||
     files.production.some((path) => readStamp(draft.text(path)))
   );
 }

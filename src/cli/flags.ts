@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { FRAMEWORK_IDS } from "../frameworks/index.js";
-import { APPROVALS, FORMS } from "../model/choices.js";
+import { APPROVALS, FORMS, RUNTIMES } from "../model/choices.js";
 import { invalid } from "../util/errors.js";
 import { oneOf } from "../util/text.js";
 
@@ -103,9 +103,16 @@ export function addPlacementFlags(
         APPROVALS,
       ),
     )
+    .addOption(runtimeFlag())
     .option("--no-register", "Leave the registry alone");
   addToggle(command, "test", "Write a test (default: if there is a runner)");
   return command;
+}
+
+export function runtimeFlag(
+  help = "copy (default), or package to import it from create-agent-tool",
+): Option {
+  return choice("--runtime <kind>", help, RUNTIMES);
 }
 
 export function formFlag(): Option {

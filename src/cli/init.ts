@@ -14,7 +14,7 @@ export function initCommand(): Command {
       single("--catalog <file>", "Keep a Markdown table of the tools"),
     );
   for (const option of addPlacementFlags(new Command()).options) {
-    if (option.long === "--framework" || option.long === "--dir")
+    if (["--framework", "--dir", "--runtime"].includes(option.long ?? ""))
       command.addOption(option);
   }
   return addWritingFlags(

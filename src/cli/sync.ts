@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { toWriteResult } from "../commands/result.js";
 import { EXIT } from "../util/errors.js";
 import { counted } from "../util/text.js";
+import { runtimeFlag } from "./flags.js";
 import { printFindings } from "./reporters/findings.js";
 import {
   paintDiff,
@@ -12,9 +13,13 @@ import {
 import { addWritingFlags, type WritingFlags } from "./writing.js";
 
 export function syncCommand(): Command {
-  const command = new Command("sync").description(
-    "Repair what check finds, where that is mechanical",
-  );
+  const command = new Command("sync")
+    .description("Repair what check finds, where that is mechanical")
+    .addOption(
+      runtimeFlag(
+        "Move the project to a copy of the runtime, or to the package",
+      ),
+    );
   return addWritingFlags(
     command,
     "Overwrite generated files that were edited",

@@ -26,7 +26,7 @@ import type { Outcome } from "./result.js";
 
 export interface InitOptions extends Pick<
   PlacementOptions,
-  "framework" | "dir" | "cwd" | "dryRun" | "force"
+  "framework" | "dir" | "runtime" | "cwd" | "dryRun" | "force"
 > {
   form?: Form;
   ci?: boolean;
@@ -94,6 +94,8 @@ async function setUpInEither(
     (chosen ??
       options.framework ??
       options.dir ??
+      options.runtime ??
+      project.config.runtime ??
       project.config.runtimeDir) === undefined &&
     inventoryOf(project).repo.length > 0;
   try {
@@ -134,10 +136,10 @@ async function setUpIn(
       notes: [...addContext.notes, ...(await setUp(addContext))],
     };
   }
-  if ((options.framework ?? options.dir) !== undefined)
+  if ((options.framework ?? options.dir ?? options.runtime) !== undefined)
     throw invalid(
       "unsupported_flag",
-      "--framework and --dir place guarded tools. In the repo's form, its own tools show both.",
+      "--framework, --dir and --runtime are for guarded tools. In the repo's form, its own tools are followed.",
       "Leave them out, or pass --form guarded.",
     );
   setUpRepoForm(project);

@@ -15,9 +15,13 @@ import {
 } from "../model/finding.js";
 import { openProject, type Project } from "../project/project.js";
 import { locate } from "../project/root.js";
+import { packageImporter, runtimeOf } from "../project/runtime-package.js";
 import type { Outcome } from "./result.js";
 
-export type SyncOptions = Pick<PlacementOptions, "cwd" | "dryRun" | "force">;
+export type SyncOptions = Pick<
+  PlacementOptions,
+  "cwd" | "dryRun" | "force" | "runtime"
+>;
 
 export interface SyncOutcome extends Outcome {
   /** What `check` would still report. */
@@ -41,8 +45,11 @@ export function sync(options: SyncOptions): Promise<SyncOutcome> {
     const inventory = inventoryOf(openProject(location, draft));
     prepare(inventory);
     if (!isCheckable(inventory)) throw nothingToCheck(inventory.project);
-    const project = followMoves(inventory);
-    const notes = await runRepairs(project, { force });
+    const { project, notes } = await onOneRuntime(
+      followMoves(inventory),
+      options,
+    );
+    notes.push(...(await runRepairs(project, { force })));
     const left = toFindingsResult(
       (await runRules(project, { force })).map(asLeft),
     );
@@ -56,6 +63,23 @@ export function sync(options: SyncOptions): Promise<SyncOutcome> {
       toolCount: inventoryOf(project).tools.length,
     };
   });
+}
+
+/** Comes before the repairs, which write for the runtime that the project then has. */
+async function onOneRuntime(
+  project: Project,
+  { runtime: asked, force = false }: SyncOptions,
+): Promise<{ project: Project; notes: string[] }> {
+  const { config, draft } = project;
+  const to = asked ?? runtimeOf(project);
+  const isThere =
+    to === runtimeOf(project) &&
+    (to === "package" ? config.runtimeDir : packageImporter(project)) ===
+      undefined;
+  if (isThere) return { project, notes: [] };
+  const { moveRuntime } = await import("../check/repairs/move-runtime.js");
+  const { notes } = await moveRuntime(project, to, { force });
+  return { project: openProject(project, draft), notes };
 }
 
 /** All that a forced run would go on to change. It is that run, on a draft of its own, so the two cannot differ. */

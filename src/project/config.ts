@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Draft } from "../files/draft.js";
 import { assertInside } from "../files/paths.js";
 import { FRAMEWORK_IDS } from "../frameworks/index.js";
-import { FORMS } from "../model/choices.js";
+import { FORMS, RUNTIMES } from "../model/choices.js";
 import { invalid } from "../util/errors.js";
 import { parseJsonObject, setJson } from "../util/json.js";
 import { describeError } from "../util/validate.js";
@@ -30,6 +30,12 @@ export const configSchema = z.strictObject({
     .optional(),
   toolsDir: path("Where new tools go."),
   testsDir: path("Where new tests go. Default: where the test runner looks."),
+  runtime: z
+    .enum(RUNTIMES)
+    .describe(
+      "Whether the runtime is a copy (the default) or is imported from create-agent-tool.",
+    )
+    .optional(),
   runtimeDir: path("Where the copied runtime is."),
   registry: path("Where tools are registered, as file or file#name."),
   templatesDir: path("The team's own copies of the templates."),

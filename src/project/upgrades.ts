@@ -126,7 +126,7 @@ export function commandsFor(
   });
 }
 
-async function installLine(
+export async function installLine(
   project: Project,
   wanted: Requirement[],
 ): Promise<string> {

@@ -10,6 +10,12 @@ export const PROJECT_RULES = {
     severity: "error",
     reason: "The tools cannot load without the runtime files that they import.",
   },
+  runtimeMixed: {
+    id: "runtime-mixed",
+    severity: "error",
+    reason:
+      "Two runtimes do not know each other's errors, nor share a call queue.",
+  },
   runtimeEdited: {
     id: "runtime-edited",
     severity: "error",

@@ -12,6 +12,12 @@ import { RUN_SYNC } from "../../model/finding.js";
 import { CONFIG_FILE } from "../../project/config.js";
 import { packageOf } from "../../project/frameworks.js";
 import type { Project } from "../../project/project.js";
+import {
+  packageFault,
+  packageImporter,
+  packageRequirement,
+  runtimeOf,
+} from "../../project/runtime-package.js";
 import { assertKnownRevision, readStamp } from "../../project/stamp.js";
 import {
   type BrokenLink,
@@ -59,7 +65,10 @@ export function findRuntime(project: Project): Runtime {
 }
 
 /** The module that lands under a file's name. Of several, the project's packages choose. */
-function runtimeModuleFor(project: Project, path: string): string | undefined {
+export function runtimeModuleFor(
+  project: Project,
+  path: string,
+): string | undefined {
   const runtimeModules = allRuntimeModules().filter(
     (runtimeModule) => outputName(runtimeModule) === posix.basename(path),
   );
@@ -79,19 +88,63 @@ function runtimeModuleFor(project: Project, path: string): string | undefined {
     );
 }
 
-export function checkRuntime(
+export async function checkRuntime(
   { project }: Inventory,
   { force }: RepairOptions,
-): RepairableFinding[] {
+): Promise<RepairableFinding[]> {
   const runtime = findRuntime(project);
+  if (runtimeOf(project) === "package")
+    return [
+      ...mixed(
+        runtime.files[0],
+        "This is a copy of the runtime, and the project uses the package.",
+      ),
+      ...(await checkPackage(project)),
+    ];
   return [
+    ...mixed(
+      packageImporter(project),
+      "It imports the runtime's package, and the project uses a copy.",
+    ),
     ...changedRuntime(project, runtime, force),
     ...missingRuntime(project, runtime, brokenLinks(project)),
   ];
 }
 
+function mixed(file: string | undefined, message: string): RepairableFinding[] {
+  return file === undefined
+    ? []
+    : [
+        report(PROJECT_RULES.runtimeMixed, {
+          file,
+          line: 1,
+          message,
+          fix: `${RUN_SYNC}.`,
+        }),
+      ];
+}
+
+async function checkPackage(project: Project): Promise<RepairableFinding[]> {
+  const fault = packageFault(project);
+  if (!fault) return [];
+  const need = packageRequirement();
+  const { installLine } = await import("../../project/upgrades.js");
+  const [rule, problem] =
+    fault === "missing"
+      ? [PROJECT_RULES.runtimeMissing, "is not a dependency"]
+      : [PROJECT_RULES.runtimeOutdated, `is older than ${need.least}`];
+  return [
+    report(rule, {
+      file: "package.json",
+      line: 1,
+      message: `The runtime comes from ${need.name}, which ${problem}.`,
+      fix: `Run: ${await installLine(project, [need])}`,
+    }),
+  ];
+}
+
 /** The copies that differ from this release's. With `force`, one need not parse. */
-function changedRuntime(
+export function changedRuntime(
   project: Project,
   { files }: Runtime,
   force: boolean,

@@ -8,7 +8,10 @@ function newRuntime(changes: readonly Change[]): Change[] {
   const copied = changes.filter(
     ({ action, after }) => action === "create" && isRuntimeFile(after ?? ""),
   );
-  return copied.some(({ path }) => path.endsWith("/run.ts")) ? copied : [];
+  const run = copied.find(({ path }) => path.endsWith("/run.ts"));
+  if (!run) return [];
+  const attributes = `${posix.dirname(run.path)}/.gitattributes`;
+  return [...copied, ...changes.filter(({ path }) => path === attributes)];
 }
 
 /** The changes worth reading one by one: all but a fresh copy of the runtime. */

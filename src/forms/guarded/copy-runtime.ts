@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Project } from "../../project/project.js";
+import { isInPackage, packageImporter } from "../../project/runtime-package.js";
 import { assertKnownRevision, readStamp } from "../../project/stamp.js";
 import { fingerprintOfFile } from "../../typescript/modules/sources.js";
 import type { Style } from "../../typescript/style/style.js";
@@ -12,12 +13,43 @@ interface Destination {
   style: Style;
 }
 
+/** Written with a first copy, so that GitHub and GitLab collapse it in reviews. */
+export const ATTRIBUTES = {
+  name: ".gitattributes",
+  text: "*.ts linguist-generated gitlab-generated\n",
+};
+
+/** Two runtimes would not know each other's errors, nor share a call queue. */
+export function assertOneRuntime(project: Project, runtimeDir: string): void {
+  const { files } = project;
+  const isPackage = isInPackage(runtimeDir);
+  const other = isPackage
+    ? files.production.find((path) => files.isRuntime(path))
+    : packageImporter(project);
+  if (other === undefined) return;
+  throw refused(
+    "runtime_mixed",
+    isPackage
+      ? `The runtime is to come from the package, but ${posix.dirname(other)} holds a copy.`
+      : `The runtime is to be a copy, but ${other} imports the package.`,
+    `Run create-agent-tool sync --runtime ${isPackage ? "package" : "copy"} to move the project, then run this again.`,
+  );
+}
+
 /** Copies the modules that are absent. Files of two revisions may not fit together, so older ones go up first. */
 export async function copyRuntime(
   to: Destination,
   runtimeDir: string,
   runtimeModules: readonly string[],
 ): Promise<void> {
+  if (isInPackage(runtimeDir)) return;
+  const { draft } = to.project;
+  const attributes = posix.join(runtimeDir, ATTRIBUTES.name);
+  if (
+    !draft.exists(posix.join(runtimeDir, "run.ts")) &&
+    !draft.exists(attributes)
+  )
+    draft.write(attributes, ATTRIBUTES.text);
   const lacksOne = withImports(runtimeModules).some(
     (each) =>
       !to.project.draft.exists(posix.join(runtimeDir, outputName(each))),

@@ -5,6 +5,7 @@ import {
   FORMS,
   PAGINATIONS,
   RESPONSE_FORMATS,
+  RUNTIMES,
 } from "../../model/choices.js";
 import { invalid } from "../../util/errors.js";
 import { quote } from "../../util/text.js";
@@ -49,6 +50,7 @@ export const optionShape = {
   context: texts,
   allowIn: texts,
   approval: z.enum(APPROVALS),
+  runtime: z.enum(RUNTIMES),
   register: flag,
   test: flag,
   force: flag,

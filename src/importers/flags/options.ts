@@ -3,6 +3,7 @@ import type {
   Approval,
   Pagination,
   ResponseFormat,
+  RuntimeKind,
 } from "../../model/choices.js";
 import type { Form } from "../../model/contract.js";
 
@@ -50,6 +51,8 @@ export interface PlacementOptions {
   allowIn?: string[];
   /** Who approves a destructive MCP or Claude Agent SDK tool. */
   approval?: Approval;
+  /** Whether the runtime is copied into the project, or imported from this package. */
+  runtime?: RuntimeKind;
   register?: boolean;
   test?: boolean;
   force?: boolean;

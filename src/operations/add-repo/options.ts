@@ -29,6 +29,7 @@ export function guardedOnlyFlags(
     "--example": Boolean(options.examples?.length),
     "--concurrency-safe": options.concurrencySafe !== undefined,
     "--context": Boolean(options.context?.length) && options.from === undefined,
+    "--runtime": options.runtime !== undefined,
     "--approval": options.approval !== undefined,
   };
   return Object.entries(given).flatMap(([flag, isGiven]) =>

@@ -4,6 +4,7 @@ import { outputName } from "../../forms/guarded/runtime.js";
 import type { PlacementOptions } from "../../importers/flags/options.js";
 import { fromFlag } from "../../project/flag-paths.js";
 import type { Project } from "../../project/project.js";
+import { isInPackage } from "../../project/runtime-package.js";
 import { assertUsable, mayBeTooOld } from "../../project/upgrades.js";
 import type { EntryChoices } from "../../typescript/edit/entry.js";
 import type { Wiring } from "../../typescript/edit/register.js";
@@ -44,7 +45,7 @@ export async function readAddContext(
   const target = findTarget(project, options);
   await assertUsable(project, target.package);
   const [site] = target.sites;
-  const layout = readLayout(project, site, dir);
+  const layout = readLayout(project, site, dir, options.runtime);
   const style = await readStyle(project, layout, site?.at.file);
   const context = readContext(project, target, options, parameters);
   return {
@@ -68,7 +69,12 @@ export function runtimePath(
   { layout }: AddContext,
   runtimeModule: string,
 ): string {
-  return posix.join(layout.runtimeDir, outputName(runtimeModule));
+  const { runtimeDir } = layout;
+  // The package has every variant of a module.
+  return posix.join(
+    runtimeDir,
+    isInPackage(runtimeDir) ? runtimeModule : outputName(runtimeModule),
+  );
 }
 
 export function wiringAt(addContext: AddContext, site: Site): Wiring {

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import {
+  assertOneRuntime,
   copyRuntime,
   upgradeRuntime,
 } from "../../forms/guarded/copy-runtime.js";
@@ -11,6 +12,11 @@ import { identifierOf } from "../../model/name.js";
 import { toEntry, type ToolEntry } from "../../model/summary.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import { requirementsOf, VITEST } from "../../project/requirements.js";
+import {
+  devOnlyNotes,
+  isInPackage,
+  packageRequirement,
+} from "../../project/runtime-package.js";
 import { updateCatalog } from "../catalog.js";
 import { adapterModule, type AddContext } from "./add-context.js";
 import { assertApprovalApplies } from "./approval.js";
@@ -39,6 +45,8 @@ export async function addTools(
 ): Promise<Added> {
   const { project, options, target } = addContext;
   assertApprovalApplies(addContext, specs);
+  assertOneRuntime(project, addContext.layout.runtimeDir);
+  const isPackage = isInPackage(addContext.layout.runtimeDir);
   const inventory = inventoryOf(project);
   // Read before anything is drafted, so that the new tools are not among them.
   const existing = specs.length > 0 ? inventory.outlines : [];
@@ -117,6 +125,7 @@ export async function addTools(
 
   const needs = [
     ...requirementsOf(project.packages, target.package),
+    ...(isPackage ? [packageRequirement()] : []),
     ...(testing?.runner.id === "vitest" ? [VITEST] : []),
   ];
   const isNew = !project.draft.exists("package.json");
@@ -130,6 +139,7 @@ export async function addTools(
         : []),
       ...notes,
       ...registering,
+      ...(isPackage ? devOnlyNotes(project) : []),
     ],
   };
 }

@@ -10,14 +10,14 @@ import { invalid, UserError } from "../../util/errors.js";
 
 /** The form that flags or the config ask for, if they do. */
 export function askedForm(
-  { form, like, set, framework }: FormOptions,
+  { form, like, set, framework, runtime }: FormOptions,
   config: Config,
 ): Form | undefined {
   const needsRepo =
     like !== undefined ||
     Boolean(set?.length) ||
     (framework !== undefined && !hasAdapter(framework));
-  return form ?? (needsRepo ? "repo" : config.form);
+  return form ?? (needsRepo ? "repo" : runtime ? "guarded" : config.form);
 }
 
 export function guardedOptions({

@@ -1,6 +1,7 @@
 import type { JSONPath } from "jsonc-parser";
 import { RULESET } from "../../project/config-keys.js";
 import { CONFIG_FILE, CONFIG_VERSION } from "../../project/config.js";
+import { isInPackage } from "../../project/runtime-package.js";
 import { eolOf, formatCode } from "../../typescript/style/format.js";
 import { setJson } from "../../util/json.js";
 import type { AddContext } from "./add-context.js";
@@ -26,10 +27,20 @@ export async function remember(
     choices.registry && isChosenNow
       ? target.framework.id
       : (config.framework ?? target.framework.id);
+  const isPackage = isInPackage(layout.runtimeDir);
   const wanted: [JSONPath, unknown, unknown][] = [
     [["framework"], config.framework, framework],
     [["toolsDir"], config.toolsDir, config.toolsDir ?? layout.toolsDir],
-    [["runtimeDir"], config.runtimeDir, layout.runtimeDir],
+    [
+      ["runtime"],
+      config.runtime,
+      isPackage ? "package" : config.runtime && "copy",
+    ],
+    [
+      ["runtimeDir"],
+      config.runtimeDir,
+      isPackage ? undefined : layout.runtimeDir,
+    ],
     [
       ["registry"],
       config.registry,

@@ -12,6 +12,7 @@ import {
   type ToolOutline,
 } from "../../model/contract.js";
 import type { Project } from "../../project/project.js";
+import { isInPackage } from "../../project/runtime-package.js";
 import { namesRuntime } from "../modules/resolve.js";
 import { nodeAt, sourcesOf } from "../modules/sources.js";
 import { fingerprint } from "../syntax/fingerprint.js";
@@ -94,8 +95,11 @@ function isDefineTool(project: Project, callee: Node): boolean {
   if (imported?.name !== (isMember ? "*" : "defineTool")) return false;
   if (namesRuntime(project, imported.specifier)) return true;
   // Through an alias or a barrel, or after the runtime was moved.
-  const origin = sourcesOf(project).trace.declaration(callee);
-  return origin !== undefined && project.files.isRuntime(pathOf(origin));
+  const { trace } = sourcesOf(project);
+  const origin = trace.declaration(callee);
+  return origin
+    ? project.files.isRuntime(pathOf(origin))
+    : isInPackage(trace.external(callee)?.specifier ?? "");
 }
 
 function literalOf(

@@ -5,6 +5,10 @@ import {
   SyntaxKind,
 } from "ts-morph";
 import type { Project } from "../../project/project.js";
+import {
+  isInPackage,
+  packageSpecifier,
+} from "../../project/runtime-package.js";
 import { literal } from "../../util/literal.js";
 import { eolIn } from "../../util/text.js";
 import { sourcesOf } from "../modules/sources.js";
@@ -44,9 +48,15 @@ export async function insertImports(
   const edits: Edit[] = [];
   const lines: { code: string; sortKey: string }[] = [];
   for (const { names, file: target } of wanted) {
-    const existing = [...local].find(
-      ([each, from]) => from === target && !each.isTypeOnly(),
-    )?.[0];
+    const packaged = isInPackage(target) ? packageSpecifier(target) : undefined;
+    const existing = file
+      .getImportDeclarations()
+      .find(
+        (each) =>
+          !each.isTypeOnly() &&
+          (local.get(each) === target ||
+            each.getModuleSpecifierValue() === packaged),
+      );
     const list = existing
       ?.getImportClause()
       ?.getNamedBindings()
@@ -62,6 +72,7 @@ export async function insertImports(
       continue;
     }
     const from =
+      packaged ??
       aliasFor(project, path, target, local, style) ??
       specifier(path, target, style);
     const code = `import { ${names.join(", ")} } from ${literal(from)};`;
@@ -73,14 +84,20 @@ export async function insertImports(
     });
   }
   if (lines.length === 0) return edits;
-  return [
-    ...edits,
+  const ofPackage = lines.filter(({ sortKey }) => isInPackage(sortKey));
+  const others = file
+    .getImportDeclarations()
+    .filter((each) => !local.has(each));
+  const splices = [
+    { peers: others, group: ofPackage },
     {
-      container: file,
-      splices: placeImports(file, [...local.keys()], lines),
-      added: lines.length,
+      peers: [...local.keys()],
+      group: lines.filter((each) => !ofPackage.includes(each)),
     },
-  ];
+  ].flatMap(({ peers, group }) =>
+    group.length > 0 ? placeImports(file, peers, group) : [],
+  );
+  return [...edits, { container: file, splices, added: lines.length }];
 }
 
 export function placeImports(

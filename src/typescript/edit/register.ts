@@ -1,5 +1,9 @@
 import { Node } from "ts-morph";
 import type { Project } from "../../project/project.js";
+import {
+  isInPackage,
+  packageSpecifier,
+} from "../../project/runtime-package.js";
 import { refused } from "../../util/errors.js";
 import type { NameTable } from "../mentions/name-table.js";
 import { sourcesOf } from "../modules/sources.js";
@@ -183,7 +187,9 @@ function missingImports(
       const from = importedBy(declaration)?.specifier;
       if (
         from !== undefined &&
-        sourcesOf(project).resolve(pathOf(at), from) === file
+        (isInPackage(file)
+          ? from === packageSpecifier(file)
+          : sourcesOf(project).resolve(pathOf(at), from) === file)
       )
         return false;
       // It may also come through a barrel.

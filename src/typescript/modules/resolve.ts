@@ -4,6 +4,7 @@ import { foldersUp } from "../../files/folders.js";
 import { toProjectPath } from "../../files/paths.js";
 import { roleByPath } from "../../project/files.js";
 import type { Project } from "../../project/project.js";
+import { isInPackage } from "../../project/runtime-package.js";
 import { once } from "../../util/collections.js";
 import { isRecord, stringsIn, tryJson } from "../../util/json.js";
 import { expandPatterns, type TsSettings } from "./tsconfig.js";
@@ -106,9 +107,12 @@ export function workspaceResolver({
       );
 }
 
-/** Whether an import's path runs through the folder of our runtime. */
+/** Whether an import's path is of our runtime's package, or runs through its folder. */
 export function namesRuntime({ config }: Project, specifier: string): boolean {
-  return specifier
-    .split("/")
-    .includes(posix.basename(config.runtimeDir ?? "agent-tool"));
+  return (
+    isInPackage(specifier) ||
+    specifier
+      .split("/")
+      .includes(posix.basename(config.runtimeDir ?? "agent-tool"))
+  );
 }

@@ -4,6 +4,7 @@ import { CASES, type NameCase } from "../../model/name.js";
 import { caseOf } from "../../model/renaming.js";
 import { stemOf } from "../../project/files.js";
 import type { Project } from "../../project/project.js";
+import { RUNTIME_PACKAGE, runtimeOf } from "../../project/runtime-package.js";
 import { mostCommon } from "../../util/collections.js";
 import { sourcesOf } from "../modules/sources.js";
 import type { Site } from "../sites/site.js";
@@ -13,6 +14,7 @@ import { pathOf } from "../syntax/parse.js";
 /** Where new files go, and how they are named. */
 export interface Layout {
   toolsDir: string;
+  /** The copy's folder, or `RUNTIME_PACKAGE`. */
   runtimeDir: string;
   /** The files of the tools that are already there. */
   siblings: string[];
@@ -28,6 +30,7 @@ export function readLayout(
   project: Project,
   site: Pick<Site, "node" | "siblings"> | undefined,
   dir: string | undefined,
+  runtime = runtimeOf(project),
 ): Layout {
   const registry = site && pathOf(site.node);
   const registered = (site?.siblings ?? [])
@@ -46,7 +49,9 @@ export function readLayout(
   );
   const siblings = [...new Set([...registered, ...inFolder])];
   const runtimeDir =
-    project.config.runtimeDir ?? posix.join(toolsDir, "agent-tool");
+    runtime === "package"
+      ? RUNTIME_PACKAGE
+      : (project.config.runtimeDir ?? posix.join(toolsDir, "agent-tool"));
   return {
     toolsDir,
     runtimeDir,

@@ -1,5 +1,9 @@
 import { posix } from "node:path";
 import type { Imported } from "../../model/function-call.js";
+import {
+  isInPackage,
+  packageSpecifier,
+} from "../../project/runtime-package.js";
 import { literal } from "../../util/literal.js";
 import type { Style } from "./style.js";
 
@@ -9,6 +13,7 @@ export function specifier(
   to: string,
   { importExtension }: Pick<Style, "importExtension">,
 ): string {
+  if (isInPackage(to)) return packageSpecifier(to);
   const path = posix
     .relative(posix.dirname(from), to)
     .replace(/\.([cm]?)([jt])sx?$/, (own, kind: string, language: string) =>

@@ -258,6 +258,8 @@ export class Evaluator {
         : this.declared(origin);
     }
     if (!origin) return UNKNOWN;
+    if (namesRuntime(this.project, origin.specifier))
+      return { kind: "opaque", module: RUNTIME_MODULE, steps: [] };
     return {
       kind: "opaque",
       module: origin.specifier,
