@@ -1,3 +1,4 @@
+import { Draft } from "../../files/draft.js";
 import { candidatesFor } from "../../forms/repo/choose-sibling.js";
 import { KNOWN_FRAMEWORKS } from "../../frameworks/index.js";
 import type { AddOptions } from "../../importers/flags/options.js";
@@ -15,7 +16,7 @@ import { entriesOf } from "../../model/schema-nodes.js";
 import { type RepoToolEntry, summaryOf } from "../../model/summary.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import { fromFlag } from "../../project/flag-paths.js";
-import type { Project } from "../../project/project.js";
+import { openProject, type Project } from "../../project/project.js";
 import { missingOf, requirementsOf } from "../../project/requirements.js";
 import { commandsFor } from "../../project/upgrades.js";
 import { pickVersions } from "../../project/versions.js";
@@ -24,7 +25,7 @@ import { mergedOf } from "../../typescript/definitions/repo-tools.js";
 import { Footprint } from "../../typescript/footprint/footprint.js";
 import { keepFormatted } from "../../typescript/style/keep-formatted.js";
 import { cannotParse } from "../../typescript/syntax/parse.js";
-import { invalid, refused } from "../../util/errors.js";
+import { invalid, refused, UserError } from "../../util/errors.js";
 import { finishWork, inRepoForm } from "../add-from/repo-spec.js";
 import { updateCatalog } from "../catalog.js";
 import { writeFirst } from "./first-tool.js";
@@ -97,6 +98,22 @@ export async function addRepoTools(
   };
 }
 
+/** What the first run said, such as where to register the tool: that run again, on a draft that is dropped. */
+async function notesAgain(
+  project: Project,
+  spec: ToolSpec,
+  options: AddOptions,
+): Promise<string[]> {
+  const scratch = openProject(project, new Draft(project.root, project.draft));
+  return addOne(scratch, spec, { ...options, force: true }).then(
+    ({ notes }) => notes,
+    (error: unknown) => {
+      if (error instanceof UserError) return [];
+      throw error;
+    },
+  );
+}
+
 async function addOne(
   project: Project,
   asked: ToolSpec,
@@ -117,8 +134,12 @@ async function addOne(
     );
     const isPlaced =
       isWhereAsked || (options.registerIn ?? options.framework) === undefined;
-    if (same && !options.force && isPlaced && isSame(same, spec))
-      return { entry: entryOf(same, spec), notes: [] };
+    const isLeftOut = options.register === false && !same?.registered;
+    const isDone = isPlaced && (isLeftOut || same?.registered !== false);
+    if (same && !options.force && isDone && isSame(same, spec)) {
+      const notes = isLeftOut ? await notesAgain(project, asked, options) : [];
+      return { entry: entryOf(same, spec), notes };
+    }
     if (!same || !options.force) {
       const { toolExists } = await import("../edit/suggest.js");
       throw toolExists(project, taken, spec, options);
@@ -239,7 +260,6 @@ function isSame(
   const required = [tool.inputSchema?.required].flat();
   return (
     tool.description === description &&
-    tool.registered !== false &&
     (tool.isReadOnly ?? isReadOnly) === isReadOnly &&
     (tool.isDestructive ?? isDestructive) === isDestructive &&
     own.length === asked.length &&
