@@ -143,14 +143,9 @@ describe("--runtime package", () => {
       (await project.cli("run", "stock_get_price", "--input", '{"symbol":"A"}'))
         .stdout,
     ).toContain("42");
-    const served = await project.json(
-      "audit",
-      "--",
-      process.execPath,
-      CLI,
-      "serve",
-    );
-    expect(JSON.stringify(served)).not.toContain('"error":');
+    const serve = [process.execPath, CLI, "serve"];
+    const { stdout } = await project.cli("audit", "--json", "--", ...serve);
+    expect(JSON.parse(stdout).tools).toHaveLength(2);
 
     await project.commit();
     project.edit(TOOL, "isReadOnly: true", "isReadOnly: false");

@@ -8,6 +8,7 @@ import type { ImportedApi } from "../../model/imported.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
 import { CONFIG_FILE } from "../../project/config.js";
 import type { Project } from "../../project/project.js";
+import { RUNTIME_PACKAGE, runtimeOf } from "../../project/runtime-package.js";
 import { UserError } from "../../util/errors.js";
 import { quote } from "../../util/text.js";
 import { type AddContext, readAddContext } from "../add/add-context.js";
@@ -68,7 +69,10 @@ export async function refreshService(
     ]),
   );
   const owned = findOwned(project);
-  const runtimeDir = project.config.runtimeDir ?? "agent-tool";
+  const runtimeDir =
+    runtimeOf(project) === "package"
+      ? RUNTIME_PACKAGE
+      : (project.config.runtimeDir ?? "agent-tool");
   // Until the runtime is upgraded, a difference may be only that of two releases.
   const isOlder = olderCopies(project, runtimeDir).some(
     ({ isOwned }) => !isOwned,
