@@ -46,7 +46,7 @@ async function runSync(flags: WritingFlags): Promise<void> {
   }
   await printOutcome(outcome, flags);
   if (withheld.length > 0) {
-    const { diffOf } = await import("./reporters/diff.js");
+    const { diffOf } = await import("../files/diff.js");
     printLines([
       "",
       "Left as it is. With --force, sync would make this change:",

@@ -1,1 +1,0 @@
-export { diffOf } from "../../files/diff.js";
