@@ -163,9 +163,12 @@ async function readText(response: Response): Promise<string | undefined> {
 function decoderFor(charset: string | undefined) {
   try {
     return new TextDecoder(charset);
-  } catch {
+  } catch (error) {
     // A label that is unknown, or that this build of the platform lacks.
-    return new TextDecoder();
+    if (error instanceof RangeError) {
+      return new TextDecoder();
+    }
+    throw error;
   }
 }
 

@@ -243,8 +243,11 @@ export function resolve(link: string, base: URL): URL | undefined {
     const url = new URL(link, base);
     const hasLogin = url.username || url.password;
     return /^https?:$/.test(url.protocol) && !hasLogin ? url : undefined;
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (error instanceof TypeError) {
+      return undefined;
+    }
+    throw error;
   }
 }
 
