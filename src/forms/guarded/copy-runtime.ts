@@ -43,13 +43,6 @@ export async function copyRuntime(
   runtimeModules: readonly string[],
 ): Promise<void> {
   if (isInPackage(runtimeDir)) return;
-  const { draft } = to.project;
-  const attributes = posix.join(runtimeDir, ATTRIBUTES.name);
-  if (
-    !draft.exists(posix.join(runtimeDir, "run.ts")) &&
-    !draft.exists(attributes)
-  )
-    draft.write(attributes, ATTRIBUTES.text);
   const lacksOne = withImports(runtimeModules).some(
     (each) =>
       !to.project.draft.exists(posix.join(runtimeDir, outputName(each))),
@@ -97,6 +90,7 @@ export async function copyAbsent(
   runtimeModules: readonly string[],
 ): Promise<void> {
   const { draft, config } = project;
+  const attributes = posix.join(runtimeDir, ATTRIBUTES.name);
   for (const runtimeModule of withImports(runtimeModules)) {
     const path = posix.join(runtimeDir, outputName(runtimeModule));
     const present = draft.read(path);
@@ -104,6 +98,9 @@ export async function copyAbsent(
     assertKnownRevision(path, stamp);
     if (present === undefined) {
       draft.write(path, await renderRuntimeModule(runtimeModule, style));
+      // Only a new copy lacks this module.
+      if (runtimeModule === "run.ts" && !draft.exists(attributes))
+        draft.write(attributes, ATTRIBUTES.text);
     } else if (!stamp && config.runtimeDir === undefined) {
       throw refused(
         "file_exists",

@@ -3,7 +3,6 @@ import {
   type KeptOptions,
   type Registrant,
 } from "../../typescript/edit/entry.js";
-import { anchorOf } from "../../typescript/edit/register.js";
 import { maySet, optionsAt } from "../../typescript/sites/entry-options.js";
 import type {
   ListSite,
@@ -45,17 +44,11 @@ export function optionsLike(
       wrappers: wrappers.filter(({ side }) => sides.includes(side)),
     }));
   const guarded = withOnly("shared", "use", "use-all");
-  const anchor = anchorOf(slot);
   const isGiven = Boolean(options.context?.length);
 
   return (tool) => {
-    const { calls, doubt } = sharedBy(project, guarded, tool, anchor);
-    const context = sharedBy(
-      project,
-      withOnly("context", "field"),
-      tool,
-      anchor,
-    );
+    const { calls, doubt } = sharedBy(project, guarded, tool, slot);
+    const context = sharedBy(project, withOnly("context", "field"), tool, slot);
     const frame = context.calls.find(({ side }) => side === "context");
     const fields = context.calls.filter(({ side }) => side === "field");
     const isWhole = frame && !frame.pattern.includes(HOLES.tool);

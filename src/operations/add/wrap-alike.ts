@@ -1,4 +1,3 @@
-import type { Node } from "ts-morph";
 import { inventoryOf } from "../../inventory/inventory.js";
 import { type FoundTool, isInSpan } from "../../model/contract.js";
 import { words } from "../../model/name.js";
@@ -53,12 +52,7 @@ export function wrappingAt(
   if (entries.every(({ layers }) => layers.length === 0)) return undefined;
   const siblings = siblingsAmong(project, entries);
   return (tool) => {
-    const { calls, left, doubt } = sharedBy(
-      project,
-      siblings,
-      tool,
-      anchorOf(slot),
-    );
+    const { calls, left, doubt } = sharedBy(project, siblings, tool, slot);
     return {
       wrapping: {
         inner: patternsOn(calls, "inner"),
@@ -80,8 +74,9 @@ export function sharedBy(
   project: Project,
   siblings: Sibling[],
   tool: Registrant,
-  anchor: Node,
+  slot: ListSite | StatementSite,
 ): { calls: Wrapper[]; left: Wrapper[]; doubt: string | undefined } {
+  const anchor = anchorOf(slot);
   const safety = safetyClassOf(tool);
   const peers = peersOf(siblings, safety);
   const pool = peers ?? siblings;
