@@ -36,6 +36,7 @@ export class Ownership {
   }
 
   isOwnFolder(folder: string): boolean {
+    if (folder === ".") return false;
     const test =
       // With no other tool, half a name may as well be the app's.
       folder === posix.dirname(fileOf(this.tool)) && this.#others.length > 0

@@ -369,3 +369,17 @@ export function run(call) {
     await addTo(project, "get_item", { like: "save_order" }),
   ).toMatchObject({ status: 0 });
 });
+
+it("takes no server for a tool's own, where tools are in the root's index file", async () => {
+  const tool = (name) =>
+    `server.registerTool("${name}", { description: "Get it." }, () => ${EMPTY});\n`;
+  const project = makeProject(
+    { "index.ts": HEAD + tool("get_order") + tool("get_cart") },
+    { dependencies: { "@modelcontextprotocol/sdk": "^1.32.0" } },
+  );
+  await addTo(project, "get_item", { like: "get_order" });
+  await remove("get_cart", { cwd: project.root, force: true });
+  const code = project.read("index.ts");
+  expect(code.match(/new McpServer/g)).toHaveLength(1);
+  expect(code).toMatch(/^server\.registerTool\(\s*"get_item"/m);
+});
