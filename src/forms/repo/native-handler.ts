@@ -93,6 +93,7 @@ function workOf(
     file: home,
     callee,
     types,
+    skippedChecks: [],
     context: contextOf(call).filter(
       ({ variable }) => !at || !declarationOf(at, variable),
     ),

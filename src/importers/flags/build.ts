@@ -19,7 +19,7 @@ import { withGeneratedParams } from "./generated-params.js";
 import { identify, type Identity } from "./identity.js";
 import { parseFields } from "./nest.js";
 import type { ToolOptions } from "./options.js";
-import { objectOf, type Param } from "./param.js";
+import { objectOf, paramsOf } from "./param.js";
 
 export const TWO_WORDS =
   "has two words. With a service in front (service_action_resource) it stays distinct beside other servers' tools.";
@@ -111,14 +111,6 @@ export function buildSpec(
       `${spec.name} is treated as writing, and isDestructive is undeclared. Decide with --destructive or --no-destructive (or --read-only), or set it in the file.`,
   ].filter((each) => each !== false);
   return { spec, warnings };
-}
-
-function paramsOf({ properties = {}, required = [] }: JsonSchema): Param[] {
-  return Object.entries(properties).map(([name, schema]) => ({
-    name,
-    schema,
-    isRequired: required.includes(name),
-  }));
 }
 
 function defaultPagination({ verb }: Identity): Pagination {

@@ -1,6 +1,7 @@
 import { misfit } from "../../model/json-schema.js";
+import { pathOfText } from "../../model/param-path.js";
 import { invalid } from "../../util/errors.js";
-import { objectOf, type Param, parseParam, pathOf } from "./param.js";
+import { objectOf, type Param, parseParam } from "./param.js";
 
 /** Reads `--param` texts into top-level parameters, each holding its fields. `what` names them in an error. */
 export function parseFields(texts: readonly string[], what: string): Param[] {
@@ -18,9 +19,9 @@ export function parseFields(texts: readonly string[], what: string): Param[] {
 
 /** Groups fields that share their first `depth` parents by their next key. */
 function nest(params: readonly Param[], depth: number, what: string): Param[] {
-  const stepOf = ({ name }: Param) => pathOf(name).parents[depth];
-  const keyOf = (param: Param): string =>
-    stepOf(param)?.key ?? pathOf(param.name).key;
+  const stepOf = ({ name }: Param) => pathOfText(name).slice(0, -1)[depth];
+  const keyOf = ({ name }: Param): string =>
+    pathOfText(name)[depth]?.name ?? "";
 
   return [...new Set(params.map(keyOf))].map((name) => {
     const group = params.filter((param) => keyOf(param) === name);

@@ -1,4 +1,5 @@
 import { type JsonSchema, misfit } from "../../model/json-schema.js";
+import { pathOfText } from "../../model/param-path.js";
 import { invalid } from "../../util/errors.js";
 import { tryJson } from "../../util/json.js";
 import { oneOf, quote } from "../../util/text.js";
@@ -42,7 +43,7 @@ export function parseParam(text: string): Param {
     );
   }
   const name = rawName.trim();
-  pathOf(name);
+  checkPath(name);
   const item = parseType(type.trim(), name);
   const schema: JsonSchema = list ? { type: "array", items: item } : item;
 
@@ -56,37 +57,27 @@ export function parseParam(text: string): Param {
   return { name, isRequired: !optional && !("default" in schema), schema };
 }
 
-/** The parents in a name such as `attachments[].url`, outermost first, and its last key. */
-export function pathOf(name: string): {
-  parents: { key: string; isList: boolean }[];
-  key: string;
-} {
-  const steps = name.split(".");
-  const last = steps.pop() ?? "";
-  if (steps.length >= MAX_DEPTH) {
+/** Checks a name such as `attachments[].url`. */
+function checkPath(name: string): void {
+  const steps = pathOfText(name);
+  if (steps.length > MAX_DEPTH) {
     throw invalid(
       "invalid_param",
       `${quote(name)} is more than ${MAX_DEPTH} levels deep.`,
       "Flatten it: providers refuse so deep a schema.",
     );
   }
-  if (/\w\[\]$/.test(last)) {
+  if (/\w\[\]$/.test(name)) {
     throw invalid(
       "invalid_param",
       `${quote(name)} ends in [], with no field after it.`,
       `For a list of values, put [] after the type: "${name.slice(0, -2)}:string[]".`,
     );
   }
-  return {
-    parents: steps.map((step) => ({
-      key: checkKey(step.replace(/\[\]$/, ""), name),
-      isList: step.endsWith("[]"),
-    })),
-    key: checkKey(last, name),
-  };
+  for (const step of steps) checkKey(step.name, name);
 }
 
-function checkKey(name: string, path: string): string {
+function checkKey(name: string, path: string): void {
   if (!/^[A-Za-z_]\w{0,63}$/.test(name)) {
     throw invalid(
       "invalid_param",
@@ -101,7 +92,6 @@ function checkKey(name: string, path: string): string {
       "Choose another name.",
     );
   }
-  return name;
 }
 
 function parseType(type: string, name: string): JsonSchema {
@@ -160,4 +150,16 @@ export function objectOf(params: readonly Param[]): JsonSchema {
     properties: Object.fromEntries(params.map((p) => [p.name, p.schema])),
     required: params.filter((p) => p.isRequired).map((p) => p.name),
   };
+}
+
+/** The inverse of `objectOf`. */
+export function paramsOf({
+  properties = {},
+  required = [],
+}: JsonSchema): Param[] {
+  return Object.entries(properties).map(([name, schema]) => ({
+    name,
+    schema,
+    isRequired: required.includes(name),
+  }));
 }

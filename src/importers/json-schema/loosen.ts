@@ -1,8 +1,7 @@
-import { createContext, Script } from "node:vm";
 import { flagsFor, misfit } from "../../model/json-schema.js";
-import { errnoOf } from "../../util/errors.js";
 import { isRecord } from "../../util/json.js";
 import { quote } from "../../util/text.js";
+import { withinTime } from "../../util/time-limit.js";
 import { listOf } from "./keywords.js";
 import { union } from "./merge.js";
 import {
@@ -218,23 +217,13 @@ function shown(value: unknown): string {
 }
 
 const PATIENCE_MS = 1000;
-const TEST = new Script("regex.test(text)");
-let context: object | undefined;
 
 function matches(pattern: string, text: string): boolean {
   const flags = flagsFor(pattern);
   if (flags === undefined) return true;
-  const scope = Object.assign((context ??= createContext()), {
-    regex: new RegExp(pattern, flags),
-    text,
-  });
-  try {
-    return TEST.runInContext(scope, { timeout: PATIENCE_MS }) === true;
-  } catch (error) {
-    // Text that fails a pattern can take for ever to do so.
-    if (errnoOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") return false;
-    throw error;
-  }
+  const regex = new RegExp(pattern, flags);
+  // Text that fails a pattern can take for ever to do so.
+  return withinTime(PATIENCE_MS, () => regex.test(text)) ?? false;
 }
 
 const RANGES = [

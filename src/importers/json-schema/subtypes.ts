@@ -26,7 +26,7 @@ export function discriminatorOf({ discriminator }: Raw): string | undefined {
   return typeof key === "string" ? key : undefined;
 }
 
-/** What a discriminator maps to, and the schemas that extend its own, by their names. */
+/** What a discriminator maps to, and the schemas that extend its own, by tchild names. */
 export function subtypesOf(root: unknown, base: Raw): Subtype[] {
   if (discriminatorOf(base) === undefined || !isRecord(root)) return [];
   const { mapping } = isRecord(base.discriminator) ? base.discriminator : {};
@@ -40,10 +40,10 @@ export function subtypesOf(root: unknown, base: Raw): Subtype[] {
       return { tag, ref, schema: targetOf(root, ref) };
     },
   );
-  const heirs = heirsIn(root);
-  const named = new Set(heirs.get(base));
+  const children = childrenIn(root);
+  const named = new Set(children.get(base));
   for (const { schema } of named)
-    heirs.get(schema)?.forEach((each) => named.add(each));
+    children.get(schema)?.forEach((each) => named.add(each));
   return [
     ...mapped,
     ...[...named].filter(
@@ -54,8 +54,8 @@ export function subtypesOf(root: unknown, base: Raw): Subtype[] {
 
 const indexes = new WeakMap<Raw, Map<unknown, Subtype[]>>();
 
-/** The named schemas that have each schema in their `allOf`. */
-function heirsIn(root: Raw): Map<unknown, Subtype[]> {
+/** The named schemas that have each schema in tchild `allOf`. */
+function childrenIn(root: Raw): Map<unknown, Subtype[]> {
   let index = indexes.get(root);
   if (index) return index;
   indexes.set(root, (index = new Map()));
@@ -64,14 +64,14 @@ function heirsIn(root: Raw): Map<unknown, Subtype[]> {
       if (!isRecord(schema)) continue;
       const alias =
         schema["x-discriminator-value"] ?? schema["x-ms-discriminator-value"];
-      const heir = {
+      const child = {
         tag: typeof alias === "string" ? alias : tag,
         ref: `${home}/${tag}`,
         schema,
       };
       for (const part of listOf(schema.allOf)) {
         const parent = isRecord(part) && targetOf(root, part.$ref);
-        if (parent) index.set(parent, [...(index.get(parent) ?? []), heir]);
+        if (parent) index.set(parent, [...(index.get(parent) ?? []), child]);
       }
     }
   }

@@ -105,7 +105,7 @@ export function bodyOf(
   return { encoding, contentType, isRequired, node, styles: new Map(styles) };
 }
 
-export function fieldsOf(node: SchemaNode): [string, SchemaNode][] {
+function fieldsOf(node: SchemaNode): [string, SchemaNode][] {
   return (node.anyOf ?? [node]).flatMap(({ properties = {} }) =>
     Object.entries(properties),
   );

@@ -4,7 +4,7 @@ import { contradiction } from "../../importers/flags/check-options.js";
 import { identify } from "../../importers/flags/identity.js";
 import { parseFields } from "../../importers/flags/nest.js";
 import type { AddOptions } from "../../importers/flags/options.js";
-import type { Param } from "../../importers/flags/param.js";
+import { type Param, paramsOf } from "../../importers/flags/param.js";
 import type { Pagination } from "../../model/choices.js";
 import type { JsonSchema } from "../../model/json-schema.js";
 import { CASES, words } from "../../model/name.js";
@@ -54,7 +54,17 @@ export function functionSpec(
     identity,
     options,
   );
-  const inputSchema = refine(signature.inputSchema, refined);
+  const isFlattened = ({ name }: Param): boolean =>
+    call.args.some(
+      (each) => each.name === name && "flattened" in each && each.flattened,
+    ) && !Object.hasOwn(signature.inputSchema.properties ?? {}, name);
+  const inputSchema = refine(
+    signature.inputSchema,
+    // A lone object's fields may be named through it.
+    refined.flatMap((each) =>
+      isFlattened(each) ? paramsOf(each.schema) : each,
+    ),
+  );
   const result = signature.outputSchema;
   const canPage =
     result?.type === "array" &&
@@ -132,7 +142,7 @@ function typeError({ message, path, kind }: NotJson): UserError {
       "--from runs the type checker, so install the project's packages and generate its types first.",
     );
   const hints = {
-    untyped: `Annotate it, or give its type: --param ${root}:string`,
+    untyped: `Annotate it, or say who gives it: the model (--param ${root}:string, or :object), or your app (--context ${root}).`,
     input: `Change that type, or export a function that takes JSON and calls this one. If your app gives ${root}, pass --context ${root}.`,
     output:
       "Export a function that calls this one and returns plain data, or name the fields to send with --returns.",
@@ -197,11 +207,7 @@ function overlaid(own: JsonSchema, given: JsonSchema): JsonSchema {
     return { description: own.description, ...given };
   return refine(
     { ...own, description: given.description ?? own.description },
-    Object.entries(given.properties).map(([name, schema]) => ({
-      name,
-      schema,
-      isRequired: given.required?.includes(name) === true,
-    })),
+    paramsOf(given),
   );
 }
 

@@ -62,9 +62,15 @@ function orNull(schema: JsonSchema, mayBeNull: boolean): JsonSchema {
 
 /** A framework checks a result before it is JSON, and cannot advertise a Date. */
 function withoutDates(schema: JsonSchema): JsonSchema {
-  return JSON.parse(JSON.stringify(schema), (_, value: JsonSchema | null) =>
-    value?.type === "date" ? { description: value.description } : value,
-  ) as JsonSchema;
+  return JSON.parse(JSON.stringify(schema), (_, value: JsonSchema | null) => {
+    if (value?.type === "date") return { description: value.description };
+    const { properties, required } = value ?? {};
+    const isTyped = (key: string): unknown =>
+      properties?.[key]?.type ?? properties?.[key]?.anyOf;
+    return Array.isArray(required)
+      ? { ...value, required: required.filter(isTyped) }
+      : value;
+  }) as JsonSchema;
 }
 
 /** Drafts the imports of a handler that calls a function, and returns notes. Throws unless it can give the function all that it needs. */
@@ -106,6 +112,10 @@ export async function finishWork(
   ];
   await importNames(project, work.file, { values, types: work.types }, style);
   return [
+    ...work.skippedChecks.map(
+      (check) =>
+        `${sibling?.name} calls ${check}, and this tool does not. See whether ${name} is safe without it.`,
+    ),
     ...work.context.flatMap(importedNote),
     ...(signal && !work.hasSignal
       ? [`${name} gets no signal: source shows none that this handler gets.`]

@@ -4,11 +4,15 @@ import { addressOfLine, fileOf } from "../../model/contract.js";
 import type { FunctionCall } from "../../model/function-call.js";
 import { isTypeScript } from "../../project/files.js";
 import { openProject, type Project } from "../../project/project.js";
-import { typeErrorsIn } from "../../typescript/checker/type-errors.js";
+import {
+  CHECK_SECONDS,
+  typeErrorsIn,
+} from "../../typescript/checker/type-errors.js";
 import { refused } from "../../util/errors.js";
-import { indent } from "../../util/text.js";
+import { escapeRegExp, indent } from "../../util/text.js";
 
 const MAX_LINES = 4;
+const TOO_SLOW = `It was not type-checked: the checker was stopped after ${CHECK_SECONDS} seconds. Run your own type check.`;
 
 /** Compiles the drafted files that call the function, and refuses an error that they bring. Returns notes. */
 export function verifyCompiles(
@@ -17,6 +21,8 @@ export function verifyCompiles(
   tool: ToolEntry | RepoToolEntry | undefined,
 ): string[] {
   const { draft, files } = project;
+  const calls = (text: string): number =>
+    text.split(new RegExp(`${escapeRegExp(callee.name)}(?:Fn)?\\(`)).length;
   const changed = draft
     .changes()
     .filter(
@@ -24,10 +30,11 @@ export function verifyCompiles(
         isTypeScript(path) &&
         files.roleOf(path) !== "test" &&
         !files.isRuntime(path) &&
-        after.split(callee.name).length > before.split(callee.name).length,
+        calls(after) > calls(before),
     )
     .map(({ path }) => path);
   const errors = changed.length > 0 ? typeErrorsIn(project, changed) : [];
+  if (!errors) return [TOO_SLOW];
   if (errors.length === 0) return [];
   if (errors.some(({ isMissingModule }) => isMissingModule))
     return [
@@ -40,7 +47,8 @@ export function verifyCompiles(
   const model = sibling && fileOf(sibling);
   const known = typeErrorsIn(openProject(project), [
     ...new Set([...changed, ...(model ? [model] : [])]),
-  ]).map(({ message }) => message);
+  ])?.map(({ message }) => message);
+  if (!known) return [TOO_SLOW];
   const fresh = errors.find(({ message }) => {
     const at = known.indexOf(message);
     return at < 0 || known.splice(at, 1).length === 0;

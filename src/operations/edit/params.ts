@@ -4,6 +4,7 @@ import { parseFields } from "../../importers/flags/nest.js";
 import {
   objectOf,
   type Param,
+  paramsOf,
   parseParam,
 } from "../../importers/flags/param.js";
 import { requiredSample } from "../../importers/json-schema/sample.js";
@@ -80,7 +81,7 @@ function changesOf(
     const path = [...above, { name, isList: false }];
     const change = { path, schema, isRequired };
     const found = findParam(subject, path);
-    const { properties, required } = schema.items ?? schema;
+    const { properties } = schema.items ?? schema;
     if (!found || !properties) return change;
     const isGiven = given.has(textOfPath(path));
     if (typeKeyOf(found.schema) !== typeKeyOf({ ...schema })) {
@@ -92,11 +93,7 @@ function changesOf(
         `Write a field of an object as a.b, and of a list as a[].b. To replace it, also pass --param "${textOfPath(path)}:${type}".`,
       );
     }
-    const inner = Object.entries(properties).map(([key, field]) => ({
-      name: key,
-      schema: field,
-      isRequired: required?.includes(key) === true,
-    }));
+    const inner = paramsOf(schema.items ?? schema);
     const step = { name, isList: schema.items !== undefined };
     return [
       ...changesOf(subject, inner, given, [...above, step]),

@@ -61,7 +61,8 @@ export class JsonTypes {
         `is ${checker.typeToString(type)}, a type that cannot be found`,
         "unresolved",
       );
-    if (type.flags & (TypeFlags.Any | TypeFlags.Unknown)) return { schema: {} };
+    if (type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Never))
+      return { schema: {} };
     if (++this.#count > MAX_TYPES)
       throw new NotJson(
         path,
@@ -159,6 +160,12 @@ export class JsonTypes {
         : { schema: { type: "date" } };
     if (checker.isArrayType(type) || checker.isTupleType(type))
       return this.#array(type as ts.TypeReference, path);
+    // Of a list with more on it, as a driver's rows are, JSON keeps the items.
+    const list = [
+      ...(type.isIntersection() ? type.types : []),
+      ...(type.getBaseTypes() ?? []),
+    ].find((each) => checker.isArrayType(each));
+    if (list && !this.#isInput) return this.read(list, path);
     if (type.flags & TypeFlags.NonPrimitive)
       return { schema: { type: "object" } };
     const isBinary = type.getProperty("byteLength") !== undefined;

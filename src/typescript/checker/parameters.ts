@@ -118,7 +118,7 @@ export function isFromApp(checker: ts.TypeChecker, given: ts.Type): boolean {
 /** A parameter that the model gives. Throws `NotJson` for a required one that it cannot. */
 export function inputFor(program: Program, parameter: Parameter): Passed {
   const { checker } = program;
-  const { name, written, isOptional, isRest, declaration } = parameter;
+  const { name, written, isOptional, isRest } = parameter;
   const types = new JsonTypes(program.program, "input");
   const type = parameter.type.getNonNullableType();
   const signalKey =
@@ -126,8 +126,9 @@ export function inputFor(program: Program, parameter: Parameter): Passed {
       ? fieldsOf(checker, type).find((each) => isSignal(each.type))?.symbol.name
       : undefined;
   const read = (): JsonType => {
-    if (type === checker.getAnyType() && !isAnnotated(declaration))
-      throw new NotJson(name, "has no type", "untyped");
+    // It may as well be a client as a string.
+    if (type === checker.getAnyType())
+      throw new NotJson(name, "has no type, or the type any", "untyped");
     return signalKey === undefined
       ? types.read(parameter.type, name)
       : types.object(type, name, signalKey);
@@ -154,12 +155,6 @@ export function inputFor(program: Program, parameter: Parameter): Passed {
     ...(!isEmpty && { schema: annotated(checker, json.schema, parameter) }),
     leftOut,
   };
-}
-
-function isAnnotated(
-  declaration: ts.ParameterDeclaration | undefined,
-): boolean {
-  return !declaration || !!(declaration.type ?? ts.getJSDocType(declaration));
 }
 
 /** Adds what the declaration says beside the type: `@param` texts and default values. */

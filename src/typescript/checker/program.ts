@@ -56,8 +56,22 @@ export function openProgram(
       const text = readFile(file);
       if (text === undefined) return undefined;
       const key = `${file}\0${settings}\0${JSON.stringify(version)}`;
+      // Comments are most of a package's declarations, and slow to parse.
+      const jsDocParsingMode = isOwn(file)
+        ? ts.JSDocParsingMode.ParseAll
+        : ts.JSDocParsingMode.ParseNone;
+      const given =
+        typeof version === "object" ? version : { languageVersion: version };
       if (parsed.get(key)?.text !== text)
-        parsed.set(key, ts.createSourceFile(file, text, version, true));
+        parsed.set(
+          key,
+          ts.createSourceFile(
+            file,
+            text,
+            { ...given, jsDocParsingMode },
+            isOwn(file),
+          ),
+        );
       return parsed.get(key);
     },
     getDefaultLibFileName: (given) =>

@@ -152,7 +152,7 @@ function passAll(
     if (schema && type.flags & ts.TypeFlags.Any)
       return {
         ...pass({ ...base, source: "input", needsCast: false, isRest }),
-        schema: {},
+        schema: schema.properties ? schema : {},
       };
     return inputFor(program, parameter);
   });

@@ -169,7 +169,9 @@ function printParameters(
       ? [...fields, "input"]
       : boundNames(parameter)
     ).filter((name) => hasWord(code, name));
-  const isAllowed = lint.unusedParameters === "allowed";
+  // A stub keeps its input for whoever fills it in.
+  const isAllowed =
+    lint.unusedParameters === "allowed" && !(spec.call && isHandler);
   const holder = holderOf(fn);
   // Its callers are copied too, and pass what they did.
   const isCalled =
@@ -261,28 +263,32 @@ function annotationOf(
 /** Whether at least half of a type's fields are the sibling's parameters. */
 export function spellsInput(cloning: Cloning, type: Node | undefined): boolean {
   const fields =
-    Node.isTypeLiteral(type) || Node.isInterfaceDeclaration(type)
-      ? type.getProperties()
+    Node.isTypeLiteral(type) ||
+    Node.isInterfaceDeclaration(type) ||
+    Node.isObjectLiteralExpression(type)
+      ? type.getProperties().map((each) => keyOf(each) ?? "")
       : [];
-  const own = fields.filter((each) => isParameter(cloning, each.getName()));
+  const own = fields.filter((name) => isParameter(cloning, name));
   return own.length > 0 && own.length * 2 >= fields.length;
 }
 
-/** Whether a type is worked out from the sibling's schema, where the new tool gets no copy of that. */
-function readsSharedSchema(
-  { sibling }: Cloning,
-  type: Node | undefined,
-): boolean {
+/** Whether a type is worked out from the sibling's schema, or a twin of it, where the new tool's is another. */
+function readsSharedSchema(cloning: Cloning, type: Node | undefined): boolean {
+  const { sibling } = cloning;
   const slot = slotFor(sibling, "inputSchema");
   const schema = slot && declarationBehind(sibling.project, rootOf(slot.value));
-  return (
-    schema !== undefined &&
-    !sibling.pieceAround(schema) &&
-    descendantsOf(type, SyntaxKind.TypeQuery).some(
-      (query) =>
-        declarationBehind(sibling.project, query.getExprName()) === schema,
-    )
-  );
+  return descendantsOf(type, SyntaxKind.TypeQuery).some((query) => {
+    const read = declarationBehind(sibling.project, query.getExprName());
+    if (read === schema) return !!read && !sibling.pieceAround(read);
+    const [fields] = descendantsOf(read, SyntaxKind.ObjectLiteralExpression);
+    return (
+      slot !== undefined &&
+      !descendantsOf(slot.value, SyntaxKind.Identifier).some(
+        (name) => declarationBehind(sibling.project, name) === read,
+      ) &&
+      spellsInput(cloning, fields)
+    );
+  });
 }
 
 function isParameter({ sibling }: Cloning, name: string): boolean {

@@ -2,7 +2,7 @@ import { Node, SyntaxKind } from "ts-morph";
 import { contextOf, type FunctionCall } from "../../model/function-call.js";
 import { isTypeScript } from "../../project/files.js";
 import { signalPathOf } from "../../project/frameworks.js";
-import { givesText } from "../checker/gives-text.js";
+import { givesText, takesAnyKeys } from "../checker/type-at.js";
 import { isFrameworkForm } from "../footprint/framework-form.js";
 import { ownValue, parameterNames, slotsOf } from "../footprint/slots.js";
 import { valueBehind } from "../modules/bindings.js";
@@ -58,7 +58,18 @@ export function learnHandler(
     isDirect && signalPathOf(sibling.project.packages, framework);
   const second = fn.getParameters()[1]?.getNameNode();
   const signalHolder = second ? second.asKind(SyntaxKind.Identifier) : "extra";
-  const isLoose = holder !== "parameter" && isUnparsed(cloning, holder);
+  const isLoose =
+    holder === "parameter"
+      ? takesInput && takesJsonSchema(sibling)
+      : isUnparsed(cloning, holder);
+  const [first] = fn.getParameters();
+  const isUntyped =
+    holder === "parameter"
+      ? !isDirect &&
+        takesInput &&
+        !!first &&
+        takesAnyKeys(sibling.project, first)
+      : isLoose;
   const callee = cloning.calleeIn(pathOf(fn));
   const signal =
     signalPath && signalHolder
@@ -81,9 +92,10 @@ export function learnHandler(
           ({ variable }) => !context.get(variable),
         ),
         types: [],
+        skippedChecks: [],
       };
       const isWhole =
-        wantsWholeInput(spec, call) &&
+        (isUntyped || wantsWholeInput(spec, call)) &&
         !parameterNames(sibling).some((key) => before.includes(key));
       return {
         ...resultOf(cloning, fn, returned, isDirect),
@@ -94,7 +106,7 @@ export function learnHandler(
               ? "input"
               : undefined
             : printer.print(holder),
-        isLoose,
+        isLoose: isUntyped && (isWhole || holder !== "parameter"),
         sendsNull:
           framework?.isStrict === true ||
           slotsOf(sibling).all.some(

@@ -68,12 +68,14 @@ export interface CloneReport {
 }
 
 /** A handler that calls a function, and what its file must import for that. */
-export interface Work {
+interface Work {
   file: string;
   callee: string;
   /** The app's objects that are not in its scope. */
   context: (Argument & ContextArgument)[];
   types: Imported[];
+  /** Checks that the sibling makes as part of its work, which is not copied. */
+  skippedChecks: string[];
   isLoose: boolean;
   hasSignal: boolean;
   /** It gives a promise where its sibling may not, and no compiler would say. */

@@ -175,6 +175,9 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
     const work = printWork(spec, spec.call, shape);
     report.work?.types.push(...work.types);
     report.hasStub = true;
+    report.work?.skippedChecks.push(
+      ...statements.filter((each) => !kept.has(each)).flatMap(checksIn),
+    );
     ending = work.code;
   }
   const last = ending ?? notImplemented(cloning);
@@ -193,6 +196,16 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
     return value && !isRead ? `${printer.print(value)};` : (codes[index] ?? "");
   });
   return [...bare, last].join("\n");
+}
+
+/** The calls in a statement that are named as checks are, each with its place. */
+function checksIn(statement: Node): string[] {
+  return descendantsOf(statement, SyntaxKind.CallExpression).flatMap((call) => {
+    const name = lastName(call.getExpression()) ?? "";
+    return /^(validate|check|assert|verify|ensure|sanitize)[A-Z]/.test(name)
+      ? `${name} (${lineOf(call)})`
+      : [];
+  });
 }
 
 /** The statements of a block or a `try`, as if they stood in its place. */

@@ -108,13 +108,14 @@ function resultLines(
   name: string,
 ): string[] {
   const awaited = isAsync ? `await ${code}` : code;
-  const isPlain = result === "value" && !resultHelper && !wrapsResult;
-  if (isPlain && returns !== "nothing")
+  const isText = returns !== "data" && !mayBeAbsent;
+  const isPlain =
+    result === "value" ? !wrapsResult : result === "text" && isText;
+  if (isPlain && !resultHelper && returns !== "nothing")
     return [`return ${mayBeAbsent ? `(${awaited}) ?? null` : code};`];
 
   const held = mayBeAbsent ? `(${awaited}) ?? null` : awaited;
   const value = returns === "nothing" ? '"Done."' : name;
-  const isText = returns !== "data" && !mayBeAbsent;
   const structured = wrapsResult
     ? `{ ${value === "result" ? value : `result: ${value}`} }`
     : value;

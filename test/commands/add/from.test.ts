@@ -200,7 +200,7 @@ export function getSizes(): { bySize: Map<string, number> } { return { bySize: n
 export function getBig(id: bigint) {}
 export function saveTree(tree: Tree) {}
 export function getGone(gone: Gone) {}
-export function getLoose(id) {}
+export function getLoose(id: any) {}
 export function getUser(db: { query(sql: string): string }, id: string) {}
 export function ping() {}
 export function getName(id: number) { return ""; }
@@ -280,4 +280,55 @@ it("reads a file with a BOM and CRLF as a clean one, in the packed CLI", async (
   }
   expect(written[0]).toContain("Get a café's name.");
   expect(written[1]).toBe(written[0]);
+});
+
+describe("in the repo's form", () => {
+  const files = {
+    "src/server.ts": `${MCP1}
+import { z } from "zod";
+
+const validateSlug = (slug: string) => slug.trim();
+const GetPageArgs = z.object({ slug: z.string() });
+export const server = new McpServer({ name: "desk", version: "1.0.0" });
+
+server.registerTool(
+  "get_page",
+  { description: "Get a page.", inputSchema: { slug: z.string() } },
+  async (args: z.infer<typeof GetPageArgs>) => {
+    const text = validateSlug(args.slug);
+    return { content: [{ type: "text" as const, text }] };
+  },
+);
+`,
+    "src/rows.ts": `type Rows = { id: number }[] & { describe(): string };
+/** Get some rows. */
+export declare function getRows(table: string): Promise<Rows>;
+/** Get a cell. */
+export declare function getCell(at: any): string;
+`,
+  };
+
+  it("types its input anew where the sibling's type has a schema of its own, and sends a driver's rows", async () => {
+    const project = deskWith(files);
+    const { message, notes } = await addFrom(project, "src/rows.ts#getRows", {
+      form: "repo",
+    });
+    expect(message).toBeUndefined();
+    expect(notes).toContain(
+      "get_page calls validateSlug (src/server.ts:12), and this tool does not.",
+    );
+    expect(project.read("src/server.ts")).not.toContain("GetRowsArgs");
+    expect(await project.typecheck()).toBe("");
+  });
+
+  it("takes the fields of an untyped object from --param", async () => {
+    const project = deskWith(files);
+    await addFrom(project, "src/rows.ts#getCell", {
+      form: "repo",
+      params: ["at.row:integer"],
+    });
+    const [tool] = (await project.json("list", "get_cell")).tools;
+    expect(Object.keys(tool.inputSchema.properties)).toEqual(["row"]);
+    expect(project.read("src/server.ts")).toContain("getCell(args)");
+  });
 });

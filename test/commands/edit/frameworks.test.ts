@@ -1,24 +1,25 @@
 // Edits the tools that `add` left in the fixtures, then compiles, tests and plays them.
-// EDIT_ALL=1 takes every fixture.
 import fs from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import { CASES } from "../../fixtures/cases.js";
+import { sampleOf } from "../../fixtures/cases.js";
+import {
+  compile,
+  copyInto,
+  FIXTURES,
+  makeWorkspace,
+  play,
+} from "../../fixtures/workspace.js";
 import { editIn } from "../../support/edit.js";
-import { makeFolder, node, REPO } from "../../support/project.js";
 
-const FRAMEWORKS = join(REPO, "test/frameworks");
 // One for each way in which a schema or a flag is written.
-const USUAL = [
+const CHOSEN = sampleOf([
   "first-ai-sdk",
   "folder-each",
   "json-manifest",
   "typebox-factories",
   "openai-agents",
-];
-const CHOSEN = CASES.filter(({ id, folder }) =>
-  process.env.EDIT_ALL ? id === folder : USUAL.includes(id),
-);
+]);
 const DESCRIPTION = 'Get a "comment", `${as}` it is */ now.';
 const INPUT = { id: "c1", author: { name: "Ada" }, sort: "new" };
 
@@ -26,32 +27,11 @@ let workspace, complaints, seen, report;
 const results = {};
 
 beforeAll(async () => {
-  workspace = makeFolder({
-    "package.json": { private: true },
-    "tsconfig.json": {
-      compilerOptions: {
-        module: "NodeNext",
-        types: ["node", "mocha"],
-        noEmit: true,
-        skipLibCheck: true,
-        strict: true,
-        noUnusedLocals: true,
-      },
-    },
-  });
-  const link = (set, to) =>
-    fs.symlinkSync(
-      join(FRAMEWORKS, set, "node_modules"),
-      join(to, "node_modules"),
-    );
-  link(".", workspace.root);
-  for (const { id, names, packages, hints, holdsDelete } of CHOSEN) {
-    const root = workspace.path(id);
-    for (const layer of ["input", "expected"])
-      fs.cpSync(join(REPO, "test/fixtures", id, layer), root, {
-        recursive: true,
-      });
-    link(packages, root);
+  workspace = makeWorkspace();
+  for (const fixture of CHOSEN) {
+    const { id, names, hints, holdsDelete } = fixture;
+    const root = copyInto(workspace, fixture);
+    fs.cpSync(join(FIXTURES, id, "expected"), root, { recursive: true });
     results[id] = await editIn({ root }, names[0], {
       description: DESCRIPTION,
       params: ["author.name:string:Who wrote it", "sort?:enum(old|new):Order"],
@@ -67,26 +47,13 @@ beforeAll(async () => {
     env: { WIKI_TOKEN: "token" },
     call: { id: "call_0", name: names[0], input: INPUT },
   }));
-  workspace.write("jobs.json", jobs);
-  const files = ["jobs.json", "seen.json"].map(workspace.path);
-  const { status, stderr } = await node(
-    ["--import=tsx", join(FRAMEWORKS, "hosts/main.ts"), ...files],
-    {
-      cwd: REPO,
-      env: {
-        MASTRA_TELEMETRY_DISABLED: "1",
-        OPENAI_AGENTS_DISABLE_TRACING: "1",
-      },
-    },
-  );
-  if (status !== 0) throw new Error(stderr);
-  seen = JSON.parse(workspace.read("seen.json"));
-  complaints = await workspace.typecheck();
+  complaints = await compile(workspace);
+  seen = await play(workspace, jobs);
   report = await workspace.vitest(".test.ts");
 }, 600_000);
 
 it("leaves code that compiles", () => {
-  expect(complaints).toBe("");
+  expect(complaints).toEqual([]);
 });
 
 describe.each(CHOSEN)("$id", (fixture) => {
