@@ -15,7 +15,7 @@ export async function loadNotes(file: string): Promise<Note[]> {
   return z.array(noteSchema).parse(JSON.parse(await readFile(file, "utf8")));
 }
 
-/** Needs no lock within a conversation: the tools that call it take turns. */
+/** Needs no lock within a conversation: the tools that call it run one at a time. */
 export async function saveNotes(file: string, notes: Note[]): Promise<void> {
   await writeFile(`${file}.new`, JSON.stringify(notes, null, 2));
   await rename(`${file}.new`, file);

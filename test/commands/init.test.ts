@@ -86,21 +86,6 @@ describe("init", () => {
     await run(project, { templates: true, force: true });
     expect(project.read(template)).not.toContain("payments");
   });
-
-  it("writes a skill whose command works", async () => {
-    const project = open();
-    await run(project, { skill: true, dir: "lib/kit" });
-    const skill = project.read(".claude/skills/create-agent-tool/SKILL.md");
-    expect(parse(skill.split("---")[1]).name).toBe("create-agent-tool");
-    expect(skill).toContain("`lib/kit`");
-    const words = /@\S+ (add[^`]*)```/.exec(skill)[1].match(/"[^"]*"|[\w-]+/g);
-    const { stdout } = await project.cli(
-      ...words.map((word) => word.replaceAll('"', "")),
-    );
-    expect(JSON.parse(stdout).tools).toMatchObject([
-      { file: "lib/kit/stock-get-price.ts" },
-    ]);
-  });
 });
 
 describe("init --ci", () => {

@@ -14,7 +14,7 @@ const BERRY = { "yarn.lock": "", ".yarnrc.yml": "" };
 async function prefixIn(folder, app = ".") {
   await init({ skill: true, cwd: folder.path(app) });
   const skill = folder.read(`${app}/.claude/skills/${CLI}/SKILL.md`);
-  return /^(.*) add stock_get_price/m.exec(skill)[1];
+  return /^(.*) add desk_list_replies/m.exec(skill)[1];
 }
 
 // Each passed on its flags, stdout and exit code under npm 11, pnpm 9 and 12,
