@@ -94,7 +94,7 @@ export function runMiddleware(
     function next(): Promise<ToolResult> {
       const result = runRest();
       // Left unawaited, a rejection would end the process.
-      result.catch(() => undefined);
+      void Promise.allSettled([result]);
       return result;
     }
 

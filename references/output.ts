@@ -68,7 +68,8 @@ export async function presentAgain(
   const { text, data, images } = result;
   if (text === undefined) {
     // Neither parsing nor paging gives the same result when it is done twice.
-    const { paging: _paging, ...unpaged } = definition;
+    const unpaged = { ...definition };
+    delete unpaged.paging;
     const unchecked = { ...tool, outputSchema: undefined };
     const value = images ? new Content(data as Content["parts"]) : data;
     const bare = { tool: unchecked, definition: unpaged, settings };

@@ -5,7 +5,10 @@ import { nearest, quote } from "../util/text.js";
 import type { Inventory } from "./inventory.js";
 
 /** The one tool that has this name; failing that, this name in another case, or this identifier. */
-export function findTool({ tools }: Inventory, name: string): ProjectTool {
+export function findTool(
+  { tools }: Pick<Inventory, "tools">,
+  name: string,
+): ProjectTool {
   const exact = tools.filter((tool) => labelOf(tool) === name);
   const [tool, duplicate] =
     exact.length > 0
@@ -20,7 +23,9 @@ export function findTool({ tools }: Inventory, name: string): ProjectTool {
     throw invalid(
       "unknown_tool",
       `There is no tool named ${quote(name)}.`,
-      guess ? `Did you mean ${guess}?` : "See create-agent-tool list.",
+      guess
+        ? `Did you mean ${guess}?`
+        : "See create-agent-tool list. If its file is already gone, run create-agent-tool sync.",
     );
   }
   if (!duplicate) return tool;

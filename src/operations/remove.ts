@@ -1,14 +1,8 @@
 import { isInGit, trackedWith, unsavedWork } from "../files/git.js";
+import { findTool } from "../inventory/find-tool.js";
 import { type Inventory, inventoryOf } from "../inventory/inventory.js";
 import { toolsImportedBy } from "../inventory/tests.js";
-import {
-  addressOfLine,
-  fileOf,
-  type FoundTool,
-  type GuardedTool,
-  labelOf,
-  type RepoTool,
-} from "../model/contract.js";
+import { fileOf, type GuardedTool, labelOf } from "../model/contract.js";
 import { CASES } from "../model/name.js";
 import { setConfig } from "../project/config.js";
 import { isTypeScript, stemOf, subjectOf } from "../project/files.js";
@@ -16,8 +10,7 @@ import type { Project } from "../project/project.js";
 import { namePattern } from "../typescript/edit/remove-names.js";
 import { graphOf } from "../typescript/modules/graph.js";
 import { unregister } from "../typescript/registrations/unregister.js";
-import { invalid, refused } from "../util/errors.js";
-import { nearest, quote } from "../util/text.js";
+import { refused } from "../util/errors.js";
 import { updateCatalog } from "./catalog.js";
 import { forgetImported } from "./refresh-imports/refresh.js";
 
@@ -30,15 +23,21 @@ export async function removeTool(
   const { root, draft, config } = project;
   const inventory = inventoryOf(project);
   inventory.assertGuardedParse();
-  const handWritten = findHandWritten(inventory, name);
-  if (handWritten) {
+  // Of two tools with one name, the guarded one is meant.
+  const guarded = inventory.guarded.map((each) => CASES.snake(labelOf(each)));
+  const tools = inventory.tools.filter(
+    (each) =>
+      each.form === "guarded" || !guarded.includes(CASES.snake(labelOf(each))),
+  );
+  const tool = findTool({ tools }, name);
+  if (tool.form === "repo") {
     const { removeRepoTool } = await import("./add-repo/remove.js");
-    const notes = await removeRepoTool(project, handWritten, { mayLoseWork });
+    const notes = await removeRepoTool(project, tool, { mayLoseWork });
     updateCatalog(project);
-    return [...notes, ...otherMentions(project, labelOf(handWritten))];
+    return [...notes, ...otherMentions(project, labelOf(tool))];
   }
   inventory.uses.assertComplete();
-  const tool = findTool(inventory, name);
+  assertStandsAlone(inventory, tool);
   const label = labelOf(tool);
   const tests = testsOf(inventory, tool);
   const notes = await unregister(inventory.uses, tool);
@@ -69,59 +68,12 @@ export async function removeTool(
   ];
 }
 
-/** The tool in the repo's form that has this name, in any case, unless a guarded one has it. */
-function findHandWritten(
-  { guarded, repo }: Inventory,
-  name: string,
-): RepoTool | undefined {
-  const isNamed = (tool: FoundTool): boolean =>
-    CASES.snake(labelOf(tool)) === CASES.snake(name) ||
-    tool.source.identifier === name;
-  if (guarded.some(isNamed)) return undefined;
-  const exact = repo.filter((tool) => tool.name === name);
-  const [tool, duplicate] = exact.length > 0 ? exact : repo.filter(isNamed);
-  if (!tool || !duplicate) return tool;
-  throw refused(
-    "ambiguous_tool",
-    `${addressOfLine(tool.source.definition)} and ${addressOfLine(duplicate.source.definition)} both hold a tool named ${quote(name)}.`,
-    "Rename the one to keep, then run the command again.",
-  );
-}
-
-function findTool(inventory: Inventory, name: string): GuardedTool {
-  const { guarded: tools, uses } = inventory;
-  const exact = tools.filter((tool) => labelOf(tool) === name);
-  const [tool, duplicate] =
-    exact.length > 0
-      ? exact
-      : tools.filter(
-          (each) =>
-            each.source.identifier === name ||
-            CASES.snake(labelOf(each)) === CASES.snake(name),
-        );
-
-  if (!tool) {
-    const guess = nearest(name, inventory.tools.map(labelOf));
-    throw invalid(
-      "unknown_tool",
-      `There is no tool named ${quote(name)}.`,
-      guess
-        ? `Did you mean ${guess}?`
-        : "See create-agent-tool list. If its file is already gone, run create-agent-tool sync.",
-    );
-  }
-  if (duplicate) {
-    throw refused(
-      "ambiguous_tool",
-      `${fileOf(tool)} and ${fileOf(duplicate)} both hold a tool named ${quote(name)}.`,
-      "Rename the one to keep, then run the command again.",
-    );
-  }
+function assertStandsAlone({ uses }: Inventory, tool: GuardedTool): void {
   const standsAlone =
     tool.source.identifier !== undefined &&
     uses.definedIn(fileOf(tool)).length === 1 &&
     [...uses.exportsOf(fileOf(tool)).values()].includes(tool);
-  if (standsAlone) return tool;
+  if (standsAlone) return;
   throw refused(
     "shared_file",
     `${fileOf(tool)} holds more than ${labelOf(tool)}, and deleting it would lose the rest.`,

@@ -1,12 +1,9 @@
 // Edits the tools that `add` left in the fixtures, then compiles, tests and plays them.
-import fs from "node:fs";
-import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { sampleOf } from "../../fixtures/cases.js";
 import {
   compile,
   copyInto,
-  FIXTURES,
   makeWorkspace,
   play,
 } from "../../fixtures/workspace.js";
@@ -30,8 +27,7 @@ beforeAll(async () => {
   workspace = makeWorkspace();
   for (const fixture of CHOSEN) {
     const { id, names, hints, holdsDelete } = fixture;
-    const root = copyInto(workspace, fixture);
-    fs.cpSync(join(FIXTURES, id, "expected"), root, { recursive: true });
+    const root = copyInto(workspace, fixture, ["input", "expected"]);
     results[id] = await editIn({ root }, names[0], {
       description: DESCRIPTION,
       params: ["author.name:string:Who wrote it", "sort?:enum(old|new):Order"],

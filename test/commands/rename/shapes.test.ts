@@ -1,46 +1,22 @@
-import fs from "node:fs";
-import { join } from "node:path";
 import { check as isFormatted } from "prettier";
 import { beforeAll, describe, expect, it } from "vitest";
 import { renameTool } from "../../../src/index.js";
 import { CASES } from "../../fixtures/cases.js";
-import { makeFolder, node, REPO } from "../../support/project.js";
+import {
+  compile,
+  copyInto,
+  makeWorkspace,
+  play,
+} from "../../fixtures/workspace.js";
 
-const FRAMEWORKS = join(REPO, "test/frameworks");
 const SHAPES = CASES.filter(({ id, folder }) => id === folder);
 
-// One folder holds every shape, so that the compiler and the frameworks start only once.
 const renamed = {};
 let complaints, seen;
 
 beforeAll(async () => {
-  const workspace = makeFolder({
-    "package.json": { private: true },
-    "tsconfig.json": {
-      compilerOptions: {
-        module: "NodeNext",
-        types: ["node", "mocha"],
-        noEmit: true,
-        skipLibCheck: true,
-        strict: true,
-        noUnusedLocals: true,
-      },
-    },
-  });
-  const link = (folder, set) =>
-    fs.symlinkSync(
-      join(FRAMEWORKS, set, "node_modules"),
-      workspace.path(join(folder, "node_modules")),
-    );
-  link(".", ".");
-  for (const { id, packages } of SHAPES) {
-    // What `add` writes, laid over what it was given.
-    for (const part of ["input", "expected"])
-      fs.cpSync(join(REPO, "test/fixtures", id, part), workspace.path(id), {
-        recursive: true,
-      });
-    link(id, packages);
-  }
+  const workspace = makeWorkspace();
+  for (const shape of SHAPES) copyInto(workspace, shape, ["input", "expected"]);
   const before = workspace.snapshot();
   const renameAll = async (direction) => {
     for (const { id, names } of SHAPES) {
@@ -55,7 +31,7 @@ beforeAll(async () => {
     return workspace.snapshot();
   };
   const after = await renameAll((pair) => pair);
-  [complaints, seen] = [await workspace.typecheck(), await play(workspace)];
+  [complaints, seen] = [await compile(workspace), await playAll(workspace)];
   const back = await renameAll((pair) => pair.toReversed());
   for (const { id } of SHAPES)
     for (const [key, files] of Object.entries({ before, after, back }))
@@ -71,7 +47,7 @@ function newNameOf(name) {
     .replace("Comment", "Thread");
 }
 
-async function play(workspace) {
+function playAll(workspace) {
   const jobs = SHAPES.map(({ id, host, entry, names }) => ({
     key: id,
     root: workspace.path(id),
@@ -84,29 +60,11 @@ async function play(workspace) {
       input: { id: "c1", depth: 2 },
     },
   }));
-  workspace.write("jobs.json", jobs);
-  const { status, stderr } = await node(
-    [
-      "--import=tsx",
-      join(FRAMEWORKS, "hosts/main.ts"),
-      ...["jobs.json", "seen.json"].map(workspace.path),
-    ],
-    {
-      cwd: REPO,
-      env: {
-        MASTRA_TELEMETRY_DISABLED: "1",
-        OPENAI_AGENTS_DISABLE_TRACING: "1",
-        LANGSMITH_TRACING: "false",
-        LANGCHAIN_TRACING_V2: "false",
-      },
-    },
-  );
-  if (status !== 0) throw new Error(stderr);
-  return JSON.parse(workspace.read("seen.json"));
+  return play(workspace, jobs);
 }
 
 it("leaves every shape compiling", () => {
-  expect(complaints).toBe("");
+  expect(complaints).toEqual([]);
 });
 
 describe.each(SHAPES)("$id", ({ id, names: [name], hasLoop }) => {

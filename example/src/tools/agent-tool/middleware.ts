@@ -1,4 +1,4 @@
-// create-agent-tool runtime: middleware.ts revision 3 d9a7c3762d0fc529
+// create-agent-tool runtime: middleware.ts revision 3 a80a2aacd7264671
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { toJson } from "./cap.js";
@@ -97,7 +97,7 @@ export function runMiddleware(
     function next(): Promise<ToolResult> {
       const result = runRest();
       // Left unawaited, a rejection would end the process.
-      result.catch(() => undefined);
+      void Promise.allSettled([result]);
       return result;
     }
 

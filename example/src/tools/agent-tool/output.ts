@@ -1,4 +1,4 @@
-// create-agent-tool runtime: output.ts revision 3 a24aeb5a841b864d
+// create-agent-tool runtime: output.ts revision 3 f928a542c1f09722
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { capJson, capText, clip, isOpaque, preview, toJson } from "./cap.js";
@@ -71,7 +71,8 @@ export async function presentAgain(
   const { text, data, images } = result;
   if (text === undefined) {
     // Neither parsing nor paging gives the same result when it is done twice.
-    const { paging: _paging, ...unpaged } = definition;
+    const unpaged = { ...definition };
+    delete unpaged.paging;
     const unchecked = { ...tool, outputSchema: undefined };
     const value = images ? new Content(data as Content["parts"]) : data;
     const bare = { tool: unchecked, definition: unpaged, settings };
