@@ -60,13 +60,15 @@ export function credentialsFor(auth: Auth | undefined, env: Env): Credentials {
     } else {
       places[credential.scheme][credential.name] = value;
     }
-    secrets.push(value, value.replace(/^(bearer|token|basic) /i, ""));
+    // A scheme's word may stand before it, as in "Bot abc" or "Token token=abc".
+    secrets.push(value, value.replace(/^\S+ +(\w+=(?=[^=]))?/, ""));
   }
+  const names = chosen.flatMap((each) =>
+    each.scheme === "basic" ? [each.env, each.passwordEnv] : [each.env],
+  );
   return {
     ...places,
-    names: chosen.flatMap((each) =>
-      each.scheme === "basic" ? [each.env, each.passwordEnv] : [each.env],
-    ),
+    names: Array.from(new Set(names)),
     redact: (text, shortest) =>
       Array.from(new Set(secrets))
         .filter((secret) => secret.length >= shortest)
@@ -79,7 +81,7 @@ function base64(text: string): string {
   return btoa(String.fromCharCode(...Array.from(bytes)));
 }
 
-/** Matches a secret or its base64, with any of its characters escaped. */
+/** Matches a secret, its base64 or its hex, with any of its characters escaped. */
 function spellings(secret: string): RegExp {
   // Base64 differs by where the secret starts, and its ends mix with the neighbours.
   const inner = [0, 1, 2].map((shift) =>
@@ -93,13 +95,14 @@ function spellings(secret: string): RegExp {
   const forms = Array.from(new Set([secret, ...encoded]), (form) =>
     Array.from(form, escapes).join(""),
   );
-  return new RegExp(forms.join("|"), "gi");
+  const bytes = Array.from(new TextEncoder().encode(secret), (byte) =>
+    hex(byte, 2),
+  );
+  return new RegExp([...forms, bytes.join("")].join("|"), "gi");
 }
 
 /** A character as itself, or as JSON, a URL or HTML escapes it, perhaps repeatedly. */
 function escapes(character: string): string {
-  const hex = (code: number, width: number): string =>
-    code.toString(16).padStart(width, "0");
   const point = character.codePointAt(0) ?? 0;
   const units = character.split("").map((unit) => hex(unit.charCodeAt(0), 4));
   const bytes = Array.from(new TextEncoder().encode(character));
@@ -113,4 +116,8 @@ function escapes(character: string): string {
     ...(/[ +]/.test(character) ? ["[ +]|%20"] : []),
   ];
   return `(?:${ways.join("|")})`;
+}
+
+function hex(code: number, width: number): string {
+  return code.toString(16).padStart(width, "0");
 }

@@ -12,7 +12,7 @@ class Digits {
 }
 
 /**
- * Marks digits as integers, so that JSON holds them unquoted and unrounded.
+ * Marks digits as numbers, so that JSON holds them unquoted and unrounded.
  * `paths` lead to them, with `*` for any key, and no step for a list.
  *
  * @example exact({ rows: [{ id: "725653563933458433" }] }, ["rows/id"])
@@ -32,11 +32,11 @@ export function exact<T>(value: T, paths: readonly string[] = [""]): T {
         ),
       );
     }
-    const isInteger =
+    const isNumber =
       ways.some((way) => way.length === 0) &&
       typeof part === "string" &&
-      /^-?\d+$/.test(part);
-    return isInteger ? new Digits(part) : part;
+      /^-?\d+(\.\d+)?$/.test(part);
+    return isNumber ? new Digits(part) : part;
   };
   return mark(
     value,

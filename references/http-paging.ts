@@ -17,7 +17,12 @@ import {
   SHORTEST_IN_DATA,
   signsOfFailure,
 } from "./http-reply.js";
-import { type CursorPage, cursorPage, type OffsetPage } from "./paging.js";
+import {
+  type CursorPage,
+  cursorPage,
+  joined,
+  type OffsetPage,
+} from "./paging.js";
 import { isObject } from "./repair.js";
 
 /** How an API pages. A list of keys is a path into the response. */
@@ -101,7 +106,7 @@ export async function byPageNumber(
   const end = Number(before) + got.items.length;
   const more = moreAfter(got, end);
   // Past the end, some servers send the last page again.
-  if (more.notice === UNKNOWN_END && mark === seen) {
+  if (more.notice?.startsWith(UNKNOWN_END) && mark === seen) {
     const notice = "The API sent the previous page again, and nothing new.";
     return { ...cursorPage([]), notice };
   }
@@ -122,7 +127,7 @@ function moreAfter(
     (next === undefined ? undefined : !isBlank(next)) ??
     (isCounted ? end < total : undefined);
   return said === undefined && items.length > 0
-    ? { has_more: true, notice: UNKNOWN_END }
+    ? { has_more: true, notice: joined(UNKNOWN_END, notice) }
     : { has_more: said ?? false, ...(notice && { notice }) };
 }
 
@@ -234,7 +239,7 @@ async function fetchPage(
     ...(sizeParam && { [sizeParam]: size }),
   };
   const reply = await send({ ...asked, query }, link);
-  const { body, headers } = reply;
+  const { status, body, headers } = reply;
   const [next, flag, count] = [pages.next, pages.hasMore, pages.total].map(
     (path) => path && at(body, path),
   );
@@ -244,6 +249,7 @@ async function fetchPage(
   // Some APIs leave an empty list out, but then the rest must bear that out.
   const isLeftOut =
     !list &&
+    (body !== undefined || status === 204) &&
     !holds(body, (value) => Array.isArray(value) && value.length > 0) &&
     (total === 0 ||
       !isBlank(next) ||
@@ -259,16 +265,39 @@ async function fetchPage(
     headers.get("link") ?? "",
   );
   const byHeader = isLinked ? nextLink(headers) !== undefined : undefined;
-  // Only the list is kept, but beside an empty one the rest may say why.
+  const rest = besideList(body, pages);
   const isPlain = items.length > 0 || (list === items && !hasText(body));
+  const aside = isBlank(rest)
+    ? undefined
+    : `The reply has more than the list.${quoted(rest)}`;
   return {
     ...reply,
     items,
     next,
     total,
     hasMore: typeof flag === "boolean" ? flag : byHeader,
-    notice: isPlain ? undefined : `The API sent no rows.${quoted(body)}`,
+    notice: isPlain ? aside : `The API sent no rows.${quoted(body)}`,
   };
+}
+
+const ABOUT_PAGING =
+  /^(ok|success|object|kind|limit|offset|start|size|count|self|_?links|url|href|order|sort)$|^(next|prev(ious)?|first|last|has|total)_?(id|url|more|next|count|items|results|pages?)?$|^pag[ei]|per_?page|cursor|marker/i;
+
+/** What a reply says besides its list and how that is paged. */
+function besideList(body: unknown, pages: Pages, path: string[] = []): unknown {
+  const { items, next, hasMore, total } = pages;
+  const isUsed = [items ?? [], next, hasMore, total].some(
+    (each) => each?.join() === path.join(),
+  );
+  if (isUsed || !isObject(body) || path.length > 1) {
+    return isUsed ? undefined : body;
+  }
+  return Object.fromEntries(
+    Object.entries(body)
+      .filter(([key]) => !ABOUT_PAGING.test(key))
+      .map(([key, value]) => [key, besideList(value, pages, [...path, key])])
+      .filter(([, value]) => !isBlank(value)),
+  );
 }
 
 function holds(value: unknown, test: (part: unknown) => boolean): boolean {
@@ -286,7 +315,7 @@ function pageBefore(
 ): CursorPage {
   const page = cursorPage(items, hasMore === false ? null : cursor);
   return (hasMore ?? !isBlank(next)) && !page.has_more
-    ? { ...page, notice: NO_WAY_ON }
+    ? { ...page, notice: joined(NO_WAY_ON, notice) }
     : { ...page, ...(notice && { notice }) };
 }
 

@@ -6,6 +6,7 @@ import { isObject, tryParse } from "./repair.js";
 
 const MAX_BYTES = 32 * 2 ** 20;
 const MAX_DETAIL = 1000;
+const WEB_PAGE = /^\s*<(!doctype html|html)/i;
 const ABOUT_CONTENT = [
   "content-type",
   "content-length",
@@ -29,19 +30,25 @@ export async function readBody(
 ): Promise<unknown> {
   const { status } = response;
   const body = await contentOf(response, asked, credentials);
+  const [isNotOk, hasError] = signsOfFailure(body);
+  const { id, message: reason } = isObject(body) ? body : ({} as Fields);
   // A record with an id tells of its own failure, not of the request's.
-  if (signsOfFailure(body).every(Boolean) && !("id" in Object(body))) {
+  if (isNotOk && (hasError || reason) && id === undefined) {
     const message = `The API answered ${status}, but its reply reports an error.${quoted(body)}`;
     throw refusal("api_error", message);
+  }
+  if (typeof body === "string" && WEB_PAGE.test(body) && wantsJson(asked)) {
+    const notice =
+      "The reply is a web page, and JSON was asked for. It may not be the API's, and does not show whether the request worked.";
+    return { status, notice, body };
   }
   const isHead = asked.method === "HEAD";
   const isEmpty = body === undefined;
   const usual = isHead ? ABOUT_CONTENT : isEmpty ? ["location"] : [];
   const names = [...usual, ...(asked.resultHeaders ?? [])];
   const told = shown(response, names, credentials);
-  // With no body, "Done." would be untrue of work that was only accepted.
-  const isBare =
-    Object.keys(told).length === 0 && !isHead && !(isEmpty && status === 202);
+  // Only the status says that work was accepted, and is not done yet.
+  const isBare = Object.keys(told).length === 0 && !isHead && status !== 202;
   return isBare ? body : { status, ...told, ...(!isEmpty && { body }) };
 }
 
@@ -73,7 +80,7 @@ function shown(
 
 async function contentOf(
   response: Response,
-  { headers }: Asked,
+  asked: Asked,
   credentials: Credentials,
 ): Promise<unknown> {
   const type = response.headers.get("content-type") ?? "";
@@ -90,12 +97,15 @@ async function contentOf(
   }
   const text = credentials.redact(raw, SHORTEST_IN_DATA);
   // Servers mislabel JSON, so an object or a list counts where JSON was asked for.
-  const { Accept = "json" } = headers ?? {};
-  const wantsJson = /json/i.test(String(Accept));
   const isJson =
-    /[/+]json\b/i.test(type) || (wantsJson && /^\s*[[{]/.test(text));
+    /[/+]json\b/i.test(type) || (wantsJson(asked) && /^\s*[[{]/.test(text));
   const parsed = isJson ? tryParse(() => parseExactly(text)) : undefined;
   return parsed === undefined ? text : parsed;
+}
+
+function wantsJson({ headers }: Asked): boolean {
+  const { Accept = "json" } = headers ?? {};
+  return /json/i.test(String(Accept));
 }
 
 /** The two ways in which a reply says that it failed. */
@@ -213,18 +223,20 @@ export async function failureOf(
 ): Promise<ToolError> {
   const { status } = response;
   const body = (await readText(response).catch(ignoreBrokenBody)) ?? "";
-  const isPage = /^\s*<(!doctype html|html)/i.test(body);
-  const detail = isPage ? "" : quoted(credentials.redact(body.trim(), 4));
+  const detail = WEB_PAGE.test(body)
+    ? ""
+    : quoted(credentials.redact(body.trim(), 4));
   const advice =
     isAway && status === 401
       ? "It redirected to another origin, which is sent no credentials. Ask the user to check the base URL."
-      : adviceFor(response, isRead, credentials.names.join(" and "));
+      : adviceFor(response, body, isRead, credentials.names.join(" and "));
   const message = `The API answered ${status}. ${advice}${detail}`;
   return refusal(`http_${status}`, message);
 }
 
 function adviceFor(
   response: Response,
+  body: string,
   isRead: boolean,
   variables: string,
 ): string {
@@ -232,14 +244,17 @@ function adviceFor(
   const wait = retryAfter(response);
   const when =
     wait === undefined ? "later" : `in ${Math.ceil(wait / 1000)} seconds`;
-  const isLimited = wait !== undefined || spentQuotas(response).length > 0;
+  const isLimited =
+    wait !== undefined ||
+    spentQuotas(response).length > 0 ||
+    /rate.?limit/i.test(body);
   if (status === 429 || (status === 403 && isLimited)) {
     return `Too many requests. Try again ${when}.`;
   }
   if (status === 401) {
     return variables
       ? `It refused the credentials. Ask the user to check ${variables}; a retry will not help.`
-      : "It needs credentials, and none are set. Tell the user; a retry will not help.";
+      : "It needs credentials, and none were sent. Tell the user; a retry will not help.";
   }
   if (status === 403) {
     return "This is not permitted. Tell the user; a retry will not help.";

@@ -35,6 +35,7 @@ export interface HttpRequest extends Payload {
 }
 
 export interface Reply {
+  status: number;
   body: unknown;
   headers: Headers;
   /** Where the reply came from, after any redirects. */
@@ -78,14 +79,19 @@ export async function send(asked: HttpRequest, link?: Link): Promise<Reply> {
         return undefined;
       }
       const body = completed(done, problem, credentials);
-      return { body, headers: done.headers, url: outgoing.url };
+      return {
+        status: done.status,
+        body,
+        headers: done.headers,
+        url: outgoing.url,
+      };
     };
     try {
       const [response, url] = await follow(outgoing, credentials, signal, hops);
       const { ok, status, headers } = response;
       if (ok) {
         const body = await readBody(response, asked, credentials);
-        return { body, headers, url };
+        return { status, body, headers, url };
       }
       wait = retryAfter(response) ?? wait;
       const goesOn =

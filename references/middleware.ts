@@ -94,7 +94,7 @@ export function runMiddleware(
     function next(): Promise<ToolResult> {
       const result = runRest();
       // Left unawaited, a rejection would end the process.
-      void Promise.allSettled([result]);
+      Promise.allSettled([result]);
       return result;
     }
 

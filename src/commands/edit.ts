@@ -50,7 +50,7 @@ async function newFindings(
   // A message may cite a line, and lines have moved.
   const keyOf = ({ rule, tool, message }: Finding): string =>
     [rule, tool, message.replace(/:\d+/g, "")].join();
-  const after = await findingsIn(project);
+  const after = await findingsIn(openProject(location, project.draft));
   const before =
     after.length > 0 ? await findingsIn(openProject(location)) : [];
   const known = new Set(before.map(keyOf));

@@ -1,4 +1,5 @@
 import type { AddOptions } from "../../importers/flags/options.js";
+import type { ResponseFormat } from "../../model/choices.js";
 import { invalid } from "../../util/errors.js";
 import { quote } from "../../util/text.js";
 import { askFields } from "./ask-params.js";
@@ -93,7 +94,7 @@ async function askExtra(
       return { [key]: true };
     case "responseFormat":
       return {
-        responseFormat: await askChoice(
+        responseFormat: await askChoice<ResponseFormat>(
           "Response format",
           [
             { value: "json", hint: "keeps an output schema" },

@@ -3,26 +3,30 @@ import { words } from "../../model/name.js";
 import type { SchemaNode } from "./node.js";
 
 /**
- * An integer that also takes its digits as text, if it may be too long for
- * JavaScript: results hold such an integer as text.
+ * A number that also takes its digits as text, if it may be too long for
+ * JavaScript or names something, as `1405894322.002760` may. Results hold those as text.
  */
 export function orDigits(
   integer: JsonSchema,
   node: SchemaNode,
   path: string,
 ): JsonSchema {
-  const { format, isLong, examples = [] } = node;
-  const isId = !format && /^ids?$/.test(words(path).at(-1) ?? "");
+  const { format, isLong, examples = [], description = "" } = node;
+  const isId =
+    !format &&
+    (/^(ids?|ts|after|before|cursor)$/.test(words(path).at(-1) ?? "") ||
+      /^(\w+ )?(id|timestamp) of\b/i.test(description));
   const isShownLong = examples.some(
     (each) => Math.abs(Number(each)) > Number.MAX_SAFE_INTEGER,
   );
   const mayBeLong =
-    (integer.type === "integer" && (isLong || isId || isShownLong)) ||
+    isId ||
+    (integer.type === "integer" && (isLong || isShownLong)) ||
     /^(u?int(64|128)?|s?fixed64|long|snowflake)$/.test(format ?? "");
   if (!mayBeLong || integer.maximum !== undefined) return integer;
   const { minimum = format?.startsWith("u") ? 0 : -1 } = integer;
-  const pattern =
-    minimum < 0 ? "^-?\\d+$" : minimum > 0 ? "^[1-9]\\d*$" : "^\\d+$";
+  const whole = minimum < 0 ? "-?\\d+" : minimum > 0 ? "[1-9]\\d*" : "\\d+";
+  const pattern = `^${whole}${integer.type === "number" && !format ? "(\\.\\d+)?" : ""}$`;
   return { anyOf: [integer, { type: "string", pattern, isDigits: true }] };
 }
 

@@ -139,7 +139,8 @@ export function pagingOf(
     success.hasLinkHeader || saysLink || (link && isUrl(fields, link));
   if (isLinked && !page?.isRequired)
     return paged("byLink", undefined, { next: link }, page ?? param("cursor"));
-  if (page) {
+  // With a cursor beside it, either may be the way to the next page.
+  if (page && !param("cursor")) {
     const firstPage = firstPageOf(schemaOf(page.schema), fields);
     // The client finds an unknown first page by leaving the number out.
     if (firstPage !== undefined || !page.isRequired)

@@ -7,7 +7,8 @@ export interface Field {
   description: string;
 }
 
-const SURE_NAME = /^(x_)?(api_?key|(api|auth|access)_token|authorization)$/;
+const SURE_NAME =
+  /^(x_)?(api_?key|(api|auth|access)_token|authorization|client_secret)$/;
 const LIKELY_NAME =
   /(^|_)(token|key|apikey|auth|jwt|bearer|authtoken|accesstoken)$/;
 const KIND = String.raw`(auth|authentication|authori[sz]ation|api|(api |personal |oauth2? )?access|bearer|oauth2?)[ _-]?(token|key)`;

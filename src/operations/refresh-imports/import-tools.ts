@@ -228,6 +228,8 @@ function adviceOn(specs: ToolSpec[], total: number): string[] {
   );
   return [
     `Read from the environment: ${[...variables.filter((name) => !name.endsWith("?")), ...optional.map((name) => name.replace("?", " (optional)"))].join(", ")}.`,
+    specs.every(({ http }) => http?.auth.length === 0) &&
+      "These tools send no credentials, since the description asks for none. If the API needs them, add a security scheme to a copy of it.",
     undeclared.length > 0 &&
       `isDestructive is undeclared for ${shown}. To decide, import the operation again with --destructive or --no-destructive (or --read-only).`,
     total > ADVISED_TOOLS &&

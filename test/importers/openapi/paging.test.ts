@@ -50,6 +50,7 @@ const project = makeProject({
       "/twins": list([query("before_id"), query("after_id")], {
         next_cursor: string,
       }),
+      "/rivals": list([page, query("cursor")]),
       "/newer": list([query("after")]),
       "/ranged": list([query("before"), query("after")], {}, { Link }),
     },
@@ -246,4 +247,57 @@ describe("a next link", () => {
     });
     expect(other.requests).toEqual([]);
   });
+});
+
+describe("what a reply says beside its list", () => {
+  const data = ROWS.slice(0, 2);
+
+  it.each([
+    ["counted", { data, total: 2, state: "failure" }, '{"state":"failure"}'],
+    ["offset", { data, errors: ["shard failed"] }, "shard failed"],
+    [
+      "counted",
+      { data: [], total: 0, incomplete: true },
+      '{"incomplete":true}',
+    ],
+    [
+      "counted",
+      {
+        data: [{ a: "a".repeat(6000) }, { a: "a".repeat(6000) }],
+        total: 2,
+        state: "x",
+      },
+      '"state"',
+    ],
+  ])("reaches the model from %s (%#)", async (name, reply, words) => {
+    expect(JSON.parse((await answered(name, reply)).text).notice).toContain(
+      words,
+    );
+  });
+
+  it("is left out where it is only about paging", async () => {
+    const reply = {
+      ok: true,
+      data,
+      total: 2,
+      meta: { per_page: 20, page: 1 },
+      partial: false,
+    };
+    expect((await answered("counted", reply)).data.notice).toBeUndefined();
+  });
+});
+
+it.each([
+  [200, "", false],
+  [202, {}, false],
+  [204, "", true],
+])("takes a %i with %j for an empty list: %s", async (status, body, ok) => {
+  expect(await call(await serve(() => [status, body]), "offset")).toMatchObject(
+    { ok },
+  );
+});
+
+it("leaves a page number beside a cursor as ordinary inputs", () => {
+  const { properties } = tools.shop_get_rivals.inputJsonSchema;
+  expect(Object.keys(properties)).toEqual(["limit", "page", "cursor"]);
 });

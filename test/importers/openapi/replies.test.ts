@@ -49,6 +49,20 @@ const project = makeProject({
           ),
         },
       },
+      "/posts": {
+        get: {
+          operationId: "findPost",
+          parameters: [
+            param("query", "ts", { type: "number" }),
+            param("query", "after", { type: "integer" }),
+            param("query", "client_secret"),
+          ],
+        },
+        put: {
+          operationId: "updatePost",
+          requestBody: json(object({ ts: { type: "number" } })),
+        },
+      },
       "/file": {
         get: {
           operationId: "getFile",
@@ -290,4 +304,65 @@ describe("the key", () => {
     expect(other.requests[0].url).toBe(signed);
     expect(message).toContain("another origin, which is sent no credentials");
   });
+});
+
+describe("a number that names something", () => {
+  const [ts, after] = ["1405894322.002760", "725653563933458433"];
+
+  it("is sent as it was given", async () => {
+    const server = await serve();
+    await call(server, "find_post", { ts, after });
+    await call(server, "update_post", { ts });
+    expect(Object.fromEntries(server.requests[0].query)).toMatchObject({
+      ts,
+      after,
+    });
+    expect(server.requests[1].body).toBe(`{"ts":${ts}}`);
+  });
+});
+
+it("asks the model for no client secret", () => {
+  expect(Object.keys(tools.shop_find_post.inputJsonSchema.properties)).toEqual([
+    "ts",
+    "after",
+  ]);
+});
+
+it.each([
+  ["Bot MTIz.abcdefg.hijk", "MTIz.abcdefg.hijk"],
+  ["Token token=abcdefghijk", "abcdefghijk"],
+  ["abcdefghijk", Buffer.from("abcdefghijk").toString("hex")],
+])(
+  "keeps the secret in %s from the model and from another origin",
+  async (SHOP_API_KEY, echo) => {
+    const other = await serve();
+    const server = await serve((_request, count) =>
+      count === 1
+        ? [302, "", { location: `${other.url}/?t=${echo}` }]
+        : [401, `bad ${echo}`],
+    );
+    const run = () =>
+      tools.shop_get_order.run(
+        {},
+        { env: { SHOP_BASE_URL: server.url, SHOP_API_KEY } },
+      );
+    expect((await run()).ok).toBe(false);
+    expect(other.requests).toEqual([]);
+    expect((await run()).message).toContain("bad [redacted]");
+  },
+);
+
+it.each([
+  [[202, {}, JSON_TYPE], { data: { status: 202, body: {} } }],
+  [[200, { success: false, message: "denied" }], { code: "api_error" }],
+  [
+    [200, "<html>Sign in</html>"],
+    { data: { notice: expect.stringContaining("web page") } },
+  ],
+  [
+    [403, "You hit a secondary rate limit."],
+    { message: expect.stringContaining("Try again later") },
+  ],
+])("tells the model what %j means", async (answer, expected) => {
+  expect(await answered(answer)).toMatchObject(expected);
 });
