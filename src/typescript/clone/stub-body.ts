@@ -25,8 +25,10 @@ import { declarationOf } from "../syntax/scope.js";
 import { lineOf } from "../syntax/span.js";
 import { learnHandler } from "./handler-shape.js";
 import { checksOf, commonTo, conditionOf } from "./guards.js";
+import { isCheckName, workOf } from "./own-work.js";
 import type { Cloning } from "./request.js";
 
+const ABOUT_RESULT = /error|\bok\b|success|status|result|response/i;
 const LOGGING = /^(log|debug|trace|track|checkpoint)/i;
 
 export const NOT_IMPLEMENTED = "is not implemented yet.";
@@ -65,10 +67,9 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
   const sameClass = cloning.peers.filter(
     ({ tool }) => safetyClassOf(tool) === wanted,
   );
-  const common = commonTo(
-    sameClass.length > 1 ? sameClass : cloning.peers,
-    checksOf,
-  );
+  const peers = sameClass.length > 1 ? sameClass : cloning.peers;
+  const common = commonTo(peers, checksOf);
+  const doesWork = workOf(cloning.sibling, peers);
   const lost = lostParameters(cloning);
   const kept = new Set<Node>();
   /** A statement and the others that its parts read; nothing if any reads a parameter that is gone. */
@@ -156,6 +157,21 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
     )
       continue;
 
+    // A check of the work's result would bring the work with it.
+    const work = needs.find((each) =>
+      each === statement
+        ? isPlainCall && !isWrapper && !isNamed && doesWork(each, false)
+        : isGuard && doesWork(each, isNamed),
+    );
+    if (work) {
+      isLeading = false;
+      if (isNamed || !ABOUT_RESULT.test(label ?? ""))
+        report.notes.push(
+          `${work === statement ? "The call" : "The check"} at ${lineOf(statement)} was not copied, since it ${work === statement ? "may be" : "depends on"} ${cloning.sibling.name}'s own work.`,
+        );
+      continue;
+    }
+
     for (const each of needs) kept.add(each);
     if (isGuard)
       report.guards.add(
@@ -202,9 +218,7 @@ export function stubBody(cloning: Cloning, code: readonly Node[]): string {
 function checksIn(statement: Node): string[] {
   return descendantsOf(statement, SyntaxKind.CallExpression).flatMap((call) => {
     const name = lastName(call.getExpression()) ?? "";
-    return /^(validate|check|assert|verify|ensure|sanitize)[A-Z]/.test(name)
-      ? `${name} (${lineOf(call)})`
-      : [];
+    return isCheckName(name) ? `${name} (${lineOf(call)})` : [];
   });
 }
 

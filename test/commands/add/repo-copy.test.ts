@@ -1,7 +1,7 @@
 // What of a sibling's code a new tool takes, and what it leaves.
 import { expect, it } from "vitest";
 import { remove } from "../../../src/commands/remove.js";
-import { addTo, MCP1 } from "../../support/add.js";
+import { addedLines, addTo, MCP1 } from "../../support/add.js";
 import { ownHelper, USUAL } from "../../support/own-tools.js";
 import { makeProject } from "../../support/project.js";
 
@@ -382,4 +382,38 @@ it("takes no server for a tool's own, where tools are in the root's index file",
   const code = project.read("index.ts");
   expect(code.match(/new McpServer/g)).toHaveLength(1);
   expect(code).toMatch(/^server\.registerTool\(\s*"get_item"/m);
+});
+
+it.each([
+  [
+    "a check of its result",
+    "const response = await WORK(id);\n  if (response.isError) return { content: [] };",
+  ],
+  [
+    "a check of a shared client's reply",
+    'const response = await api.post("/WORK", id);\n  if (!response.ok) return { content: [] };',
+  ],
+  [
+    "a guard's word in that check",
+    "const response = await WORK(id);\n  if (response.forbidden) return { content: [] };",
+  ],
+  ["a call that every tool makes in its own way", 'await send("/WORK", id);'],
+])("repeats none of the sibling's work for the sake of %s", async (_, body) => {
+  const tool = (
+    verb,
+  ) => `server.registerTool("${verb}_order", { description: "Do it.", inputSchema: { id: z.string() } }, async ({ id }) => {
+  const user = await loadUser();
+  if (!user) return { content: [] };
+  ${body.replace("WORK", `${verb}Shipment`)}
+  return { content: [] };
+});
+`;
+  const project = serverWith(["approve", "revert", "hold"].map(tool).join(""));
+  const before = project.read("src/server.ts");
+  await addTo(project, "unlock_order", { like: "approve_order", ...ID });
+  const added = addedLines(before, project.read("src/server.ts")).join("\n");
+  expect(added).toMatch(
+    /loadUser\(\);\s+if \(!user\)[^]*unlock_order is not implemented/,
+  );
+  expect(added).not.toContain("Shipment");
 });
