@@ -9,4 +9,5 @@ const library = new ChunkLoader(import.meta.dirname).load(
   ENTRY_CHUNK,
 ) as typeof Library;
 
-export const { addTool, check, diff, inferSafety } = library;
+export const { addTool, check, diff, editTool, inferSafety, renameTool } =
+  library;

@@ -1,11 +1,7 @@
 import { invoke } from "../../references/adapter.js";
 import type { AnyTool, Progress, ToolResult } from "../../references/types.js";
 import { withTools } from "../runner/load.js";
-import {
-  assertNotRepoTool,
-  contextWarning,
-  openTools,
-} from "../runner/open.js";
+import { assertNotRepoTool, warningsOn, openTools } from "../runner/open.js";
 import {
   exampleInput,
   missingName,
@@ -72,7 +68,7 @@ export async function run(
     async (loaded) => {
       const picked = pickTool(name, loaded, known);
       const { tool } = picked;
-      contextWarning(project, picked).forEach((warning) => onNote(warning));
+      warningsOn(project, picked).forEach((warning) => onNote(warning));
       const input =
         given !== undefined
           ? given

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { describeFailure } from "../runner/failure.js";
 import { type LoadedTool, withTools } from "../runner/load.js";
 import { startServer } from "../runner/mcp/server.js";
-import { contextWarning, leftOutNotes, openTools } from "../runner/open.js";
+import { warningsOn, leftOutNotes, openTools } from "../runner/open.js";
 import { unlessCancelled } from "../util/deadline.js";
 import { invalid, refused } from "../util/errors.js";
 
@@ -42,9 +42,7 @@ export function serve(
       const served = withoutDuplicates(loaded.tools, onNote).filter(
         ({ tool }) => tool.isReadOnly || !readOnly,
       );
-      for (const warning of served.flatMap((each) =>
-        contextWarning(project, each),
-      ))
+      for (const warning of served.flatMap((each) => warningsOn(project, each)))
         onNote(warning);
 
       const tools = served.map(({ tool }) => tool);

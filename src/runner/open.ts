@@ -1,8 +1,9 @@
 import { inventoryOf } from "../inventory/inventory.js";
 import { listWorkspace } from "../inventory/workspace.js";
-import { labelOf } from "../model/contract.js";
+import { addressOfLine, labelOf } from "../model/contract.js";
 import { openProject, packagesHint, type Project } from "../project/project.js";
 import { locate } from "../project/root.js";
+import { approvalsAt } from "../typescript/registrations/approval.js";
 import { invalid } from "../util/errors.js";
 import { someOf } from "../util/text.js";
 import type { LoadedTool } from "./load.js";
@@ -53,14 +54,35 @@ export function assertNotRepoTool(project: Project, name: string): void {
     throw invalid("unknown_tool", cannotLoad([name]), USE_AUDIT);
 }
 
-/** What to tell the user of a tool that declares a context that nothing supplies. */
-export function contextWarning(
+/** What a tool has in its app, and lacks here. */
+export function warningsOn(project: Project, loaded: LoadedTool): string[] {
+  return [
+    ...contextWarning(project, loaded),
+    ...middlewareWarning(project, loaded),
+  ];
+}
+
+function contextWarning(
   { config }: Project,
   { tool, source }: LoadedTool,
 ): string[] {
   return source?.takesContext && config.contextModule === undefined
     ? [
         `${tool.name} takes a context. Name a module that exports one as contextModule in agent-tools.json.`,
+      ]
+    : [];
+}
+
+/** A tool is loaded without its registry, and so without the middleware that guards it there. */
+function middlewareWarning(project: Project, { tool }: LoadedTool): string[] {
+  const { guarded, uses } = inventoryOf(project);
+  const nodes = guarded
+    .filter(({ name }) => name === tool.name)
+    .flatMap((each) => uses.of(each).map(({ node }) => node));
+  const entry = approvalsAt(project, nodes).find((each) => each.hasMiddleware);
+  return entry
+    ? [
+        `${tool.name} runs here without the middleware that it has at ${addressOfLine(entry.at)}.`,
       ]
     : [];
 }

@@ -237,7 +237,8 @@ describe("check is quiet", () => {
   ])("after prettier with %j", async (options) => {
     const project = await withCatalog();
     for (const [filepath, text] of project.files())
-      project.write(filepath, await format(text, { ...options, filepath }));
+      if (!filepath.endsWith(".gitattributes"))
+        project.write(filepath, await format(text, { ...options, filepath }));
     await expectSilence(project);
   });
 

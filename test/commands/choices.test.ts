@@ -86,7 +86,7 @@ it("sync previews the whole of what --force would change", async () => {
     paths: { "/story": { get: operation } },
   });
   await project.json("import", "api.json", "--all");
-  const edited = ["src/tools/news-get-story.ts", `${RUNTIME}/run.ts`];
+  const edited = [`${RUNTIME}/run.ts`, "src/tools/news-get-story.ts"];
   for (const file of edited) project.append(file, "export const mine = 1;\n");
 
   const { stdout } = await project.cli("sync");

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, it, vi } from "vitest";
 import { run } from "../../src/commands/run.js";
+import { addTo, SERVER } from "../support/add.js";
 import { CLI, cleanEnv, makeProject } from "../support/project.js";
 import { KEY, openTerminal } from "../support/terminal.js";
 import {
@@ -216,4 +217,21 @@ describe("run", () => {
       notes: [],
     });
   });
+});
+
+it("says that a tool runs without its middleware", async () => {
+  const project = makeProject(
+    { "src/server.ts": SERVER },
+    { dependencies: { "@modelcontextprotocol/sdk": "^1.32.0" } },
+  );
+  await addTo(project, "shop_get_price", { form: "guarded" });
+  project.edit(
+    "src/server.ts",
+    "shopGetPriceTool)",
+    "shopGetPriceTool, { use: [auth] })",
+  );
+  const { stderr } = await project.cli("run", "shop_get_price");
+  expect(stderr).toMatch(
+    /without the middleware that it has at src\/server.ts:\d+/,
+  );
 });

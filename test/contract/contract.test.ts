@@ -238,6 +238,7 @@ describe.each(RELEASES)("a project from release %s", (release) => {
     expect(removed.changes).toContainEqual({
       path: "src/tools/stock-delete-alert.ts",
       action: "delete",
+      diff: expect.stringContaining("+++ /dev/null"),
     });
     expect(set).toMatchObject({
       status: 0,

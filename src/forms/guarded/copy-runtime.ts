@@ -43,11 +43,14 @@ export async function copyRuntime(
   runtimeModules: readonly string[],
 ): Promise<void> {
   if (isInPackage(runtimeDir)) return;
-  const lacksOne = withImports(runtimeModules).some(
+  const lacksOne = runtimeModules.some(
     (each) =>
       !to.project.draft.exists(posix.join(runtimeDir, outputName(each))),
   );
   if (lacksOne) await upgradeRuntime(to, runtimeDir);
+  // An older copy is whole without the files that later releases import.
+  else if (olderCopies(to.project, runtimeDir).some(({ isOwned }) => !isOwned))
+    return;
   await copyAbsent(to, runtimeDir, runtimeModules);
 }
 

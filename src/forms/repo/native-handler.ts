@@ -1,17 +1,14 @@
-import { contextOf, type FunctionCall } from "../../model/function-call.js";
+import type { FunctionCall } from "../../model/function-call.js";
 import { CASES, identifierOf } from "../../model/name.js";
 import { isTypeScript } from "../../project/files.js";
-import { signalPathOf } from "../../project/frameworks.js";
 import { readLintRules } from "../../project/lint.js";
-import { typeOf } from "../../typescript/clone/print-schema.js";
 import { notImplemented } from "../../typescript/clone/stub-body.js";
 import {
-  bindableFields,
-  printWork,
-  wantsWholeInput,
-} from "../../typescript/function-call/call-body.js";
+  type PlainHandler,
+  printPlainBody,
+  printPlainHandler,
+} from "../../typescript/function-call/plain-handler.js";
 import { localName } from "../../typescript/function-call/import-names.js";
-import { declarationOf } from "../../typescript/syntax/scope.js";
 import { pathOf } from "../../typescript/syntax/parse.js";
 import type { NativeRequest } from "./native.js";
 
@@ -34,21 +31,9 @@ export function handlerOf(
       notImplemented(request),
     );
 
-  const isWhole = wantsWholeInput(spec, call);
-  const signal = !name && signalPathOf(project.packages, framework);
-  const body = workOf(request, call, home, {
-    input: isWhole ? "input" : undefined,
-    signal: signal ? `extra${signal}` : undefined,
-    isLoose: false,
-  });
-  const fields = bindableFields(spec).join(", ");
-  const input = isWhole ? "input" : fields && `{ ${fields} }`;
-  const type = name && isTyped && input ? `: ${typeOf(spec.inputSchema)}` : "";
-  return write(
-    /\bextra\??\./.test(body) ? `${input || "_input"}, extra` : input + type,
-    "",
-    body,
-  );
+  const handler = plainHandlerOf(request, call, home);
+  const { parameters, body } = printPlainHandler(handler, name !== undefined);
+  return write(parameters, "", body);
 }
 
 /** A first tool's branch of a low-level server's handler. `input` is the code for the call's arguments. */
@@ -59,20 +44,20 @@ export function bodyOf(
 ): string {
   const { call } = request.spec;
   return call
-    ? workOf(request, call, home, { input, signal: undefined, isLoose: true })
+    ? printPlainBody(plainHandlerOf(request, call, home), {
+        input,
+        signal: undefined,
+        isLoose: true,
+      })
     : notImplemented(request);
 }
 
-function workOf(
-  { project, spec, framework, site, report }: NativeRequest,
+function plainHandlerOf(
+  request: NativeRequest,
   call: FunctionCall,
   home: string,
-  given: {
-    input: string | undefined;
-    signal: string | undefined;
-    isLoose: boolean;
-  },
-): string {
+): PlainHandler {
+  const { project, spec, framework, site } = request;
   const at = [site?.dispatcher, site?.host?.after].find(
     (each) => each && pathOf(each) === home,
   );
@@ -80,27 +65,7 @@ function workOf(
     identifierOf(spec.name),
     ...(at ? [] : [CASES.camel(spec.name)].filter(() => isDeclared(framework))),
   ]);
-  const { code, types } = printWork(spec, call, {
-    ...given,
-    callee,
-    sendsNull: framework.isStrict === true,
-    result: framework.result ?? "value",
-    context: (variable) => variable,
-    isTyped: isTypeScript(home),
-    before: "",
-  });
-  report.work = {
-    file: home,
-    callee,
-    types,
-    skippedChecks: [],
-    context: contextOf(call).filter(
-      ({ variable }) => !at || !declarationOf(at, variable),
-    ),
-    isLoose: given.isLoose,
-    hasSignal: given.signal !== undefined,
-  };
-  return code;
+  return { ...request, call, home, callee, at };
 }
 
 /** Whether the handler is a function with the tool's name. */

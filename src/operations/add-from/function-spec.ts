@@ -147,7 +147,11 @@ function typeError({ message, path, kind }: NotJson): UserError {
     output:
       "Export a function that calls this one and returns plain data, or name the fields to send with --returns.",
   };
-  return invalid("unsupported_type", `${message}.`, hints[kind]);
+  return invalid(
+    "unsupported_type",
+    `${message}.`,
+    hints[kind === "large" ? "output" : kind],
+  );
 }
 
 function nameFor(

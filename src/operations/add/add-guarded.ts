@@ -1,6 +1,7 @@
 import type { AddOptions } from "../../importers/flags/options.js";
 import { contextOf } from "../../model/function-call.js";
 import type { ToolSpec } from "../../model/tool-spec.js";
+import { CONFIG_FILE } from "../../project/config.js";
 import type { Project } from "../../project/project.js";
 import { refused } from "../../util/errors.js";
 import { readAddContext } from "./add-context.js";
@@ -36,5 +37,15 @@ export async function addGuarded(
   assertBesideSiblings(addContext, isAsked);
   const offer = isAsked ? [] : likeOffer(project, specs);
   const added = await addTools(addContext, specs);
-  return { ...added, notes: [...addContext.notes, ...added.notes, ...offer] };
+  const fields = addContext.context?.fields.map(({ name }) => name) ?? [];
+  const unsupplied =
+    fields.length > 0 && project.config.contextModule === undefined
+      ? [
+          `Before run or serve, write a module with \`export default { ${fields.join(", ")} }\`, and name it as "contextModule" in ${CONFIG_FILE}.`,
+        ]
+      : [];
+  return {
+    ...added,
+    notes: [...addContext.notes, ...added.notes, ...offer, ...unsupplied],
+  };
 }

@@ -59,8 +59,8 @@ export async function addTools(
   // Its approval form, its entry and its test all need this release's runtime.
   if (
     specs.some(
-      ({ name, isDestructive }) =>
-        isDestructive && (options.force || !inventory.named(name)),
+      ({ name, isDestructive, http }) =>
+        http ?? (isDestructive && (options.force || !inventory.named(name))),
     )
   )
     await upgradeRuntime(addContext, addContext.layout.runtimeDir);

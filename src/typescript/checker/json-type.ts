@@ -14,7 +14,7 @@ export interface JsonType {
 export class NotJson extends Error {
   readonly path: string;
   /** An `unresolved` type's package is missing, so nothing is known of it. */
-  readonly kind: "input" | "output" | "unresolved" | "untyped";
+  readonly kind: "input" | "output" | "unresolved" | "untyped" | "large";
 
   constructor(path: string, problem: string, kind: NotJson["kind"]) {
     super(`${path} ${problem}`);
@@ -63,11 +63,19 @@ export class JsonTypes {
       );
     if (type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Never))
       return { schema: {} };
+    if ((type.isUnion() ? type.types : [type]).some(isComputedEnum)) {
+      if (!this.#isInput) return { schema: {} };
+      throw this.#notJson(
+        type,
+        path,
+        "is an enum whose values its declaration does not show",
+      );
+    }
     if (++this.#count > MAX_TYPES)
       throw new NotJson(
         path,
         `is past the limit of ${MAX_TYPES} fields`,
-        this.#direction,
+        this.#isInput ? "input" : "large",
       );
     if (!this.#open.has(type)) {
       this.#open.add(type);
@@ -279,6 +287,10 @@ export class JsonTypes {
 }
 
 const MIXED_DATES = "has a Date in only some of its forms";
+
+function isComputedEnum({ flags }: ts.Type): boolean {
+  return (flags & TypeFlags.Enum) !== 0 && !(flags & TypeFlags.Union);
+}
 
 function isEnum({ flags }: ts.Type): boolean {
   return (flags & TypeFlags.EnumLiteral) !== 0;

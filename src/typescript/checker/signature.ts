@@ -13,7 +13,7 @@ import { invalid } from "../../util/errors.js";
 import { escapeRegExp } from "../../util/text.js";
 import { sourcesOf } from "../modules/sources.js";
 import { exportsOf, findFunction } from "./find-function.js";
-import { JsonTypes } from "./json-type.js";
+import { JsonTypes, NotJson } from "./json-type.js";
 import {
   inputFor,
   isFromApp,
@@ -72,7 +72,7 @@ export function readSignature(
   const result = awaited.getNonNullableType();
   const schema =
     request.readsResult && !isNothing(result)
-      ? new JsonTypes(program.program, "output").read(result, "result").schema
+      ? resultSchemaOf(program, result)
       : {};
   const isText = checker.isTypeAssignableTo(result, checker.getStringType());
   const isAny = (result.flags & ts.TypeFlags.Any) !== 0;
@@ -94,9 +94,16 @@ export function readSignature(
     }),
     description: docsOf(checker, signature) || docsOf(checker, symbol),
     outputSchema:
-      returns === "data" && (schema.type ?? schema.anyOf) ? schema : undefined,
+      returns === "data" && (schema?.type ?? schema?.anyOf)
+        ? schema
+        : undefined,
     declaration: at && program.spanOf(at),
     notes: [
+      ...(schema
+        ? []
+        : [
+            "The result's type is too large for an output schema, so it is sent whole.",
+          ]),
       ...(signatures.length > 1
         ? [`${callee.name} has overloads, and the tool calls the first.`]
         : []),
@@ -105,6 +112,19 @@ export function readSignature(
         .map((reason) => `Left out, since it is optional: ${reason}.`),
     ],
   };
+}
+
+/** Nothing, for a type that is too large. */
+function resultSchemaOf(
+  { program }: Program,
+  type: ts.Type,
+): JsonSchema | undefined {
+  try {
+    return new JsonTypes(program, "output").read(type, "result").schema;
+  } catch (error) {
+    if (error instanceof NotJson && error.kind === "large") return undefined;
+    throw error;
+  }
 }
 
 function isNothing({ flags }: ts.Type): boolean {

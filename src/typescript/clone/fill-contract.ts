@@ -15,6 +15,8 @@ import {
   slotFor,
   slotsOf,
 } from "../footprint/slots.js";
+import { printPlainHandler } from "../function-call/plain-handler.js";
+import { valueBehind } from "../modules/bindings.js";
 import {
   descendantsOf,
   isFunction,
@@ -22,8 +24,9 @@ import {
   stringOf,
 } from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
+import { lineOf } from "../syntax/span.js";
 import { fillApproval, fillHints } from "./fill-flags.js";
-import { fillSchema, newSchema } from "./fill-schema.js";
+import { fillSchema, newSchema, takesJsonSchema } from "./fill-schema.js";
 import { addMember, mainHolder, setValue } from "./put-field.js";
 import type { Cloning } from "./request.js";
 import { notImplemented } from "./stub-body.js";
@@ -128,12 +131,31 @@ function fillHandler(cloning: Cloning, slot: Slot): void {
   if (holdsOwn && isInvocation(node))
     cloning.report.guards.add(`${node.getExpression().getText()}()`);
   if (!holdsOwn && !isShared)
-    setValue(
-      cloning,
-      slot,
-      () =>
-        `()${cloning.framework?.needsResultType && isTypeScript(pathOf(node)) ? ": unknown" : ""} => {\n${notImplemented(cloning)}\n}`,
+    setValue(cloning, slot, () => newHandler(cloning, slot.value));
+}
+
+function newHandler(cloning: Cloning, old: Node): string {
+  const { sibling, spec, framework, report } = cloning;
+  const { project } = sibling;
+  const home = pathOf(old);
+  if (!spec.call || !isFrameworkForm(sibling) || takesJsonSchema(sibling))
+    return `()${framework?.needsResultType && isTypeScript(home) ? ": unknown" : ""} => {\n${notImplemented(cloning)}\n}`;
+  const { parameters, body } = printPlainHandler({
+    ...cloning,
+    project,
+    call: spec.call,
+    home,
+    callee: cloning.calleeIn(home),
+    at: old,
+  });
+  report.hasStub = true;
+  // What made the sibling's handler may guard it too.
+  const made = valueBehind(project, old);
+  if (isInvocation(made))
+    report.work?.skippedChecks.push(
+      `${made.getExpression().getText()} (${lineOf(made)})`,
     );
+  return `async (${parameters}) => {\n${body}\n}`;
 }
 
 function fillOutput(cloning: Cloning): void {

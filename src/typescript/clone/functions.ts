@@ -283,6 +283,7 @@ function readsSharedSchema(cloning: Cloning, type: Node | undefined): boolean {
     const [fields] = descendantsOf(read, SyntaxKind.ObjectLiteralExpression);
     return (
       slot !== undefined &&
+      !(read && isWithin(slot.value, read)) &&
       !descendantsOf(slot.value, SyntaxKind.Identifier).some(
         (name) => declarationBehind(sibling.project, name) === read,
       ) &&

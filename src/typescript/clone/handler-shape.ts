@@ -44,8 +44,11 @@ export function learnHandler(
 ): Learnt | undefined {
   const { spec, sibling, printer, framework, report } = cloning;
   const fn = code[0]?.getFirstAncestor(isFunction);
-  const returned = fn && lastReturn(fn, code);
-  if (!fn || !returned) return undefined;
+  if (!fn) return undefined;
+  const isDirect = isFrameworkForm(sibling) && isSlotHandler(cloning, fn);
+  // The framework says what its own handlers give back, so a stub will do.
+  const returned = lastReturn(fn, code) ?? (isDirect ? fn : undefined);
+  if (!returned) return undefined;
   const takesInput = Object.keys(spec.inputSchema.properties ?? {}).length > 0;
   const holder = takesInput ? inputHolder(cloning, fn, code) : "parameter";
   if (!holder) return undefined;
@@ -53,7 +56,6 @@ export function learnHandler(
   const context = new Map(
     contextOf(call).map(({ variable }) => [variable, useOf(variable, fn)]),
   );
-  const isDirect = isFrameworkForm(sibling) && isSlotHandler(cloning, fn);
   const signalPath =
     isDirect && signalPathOf(sibling.project.packages, framework);
   const second = fn.getParameters()[1]?.getNameNode();
@@ -159,7 +161,7 @@ function inputHolder(
   if (isDestructured) return "parameter";
   const named = parameters
     .map((each) => each.getNameNode())
-    .find((each) => /^(args|input|params|arguments)$/.test(each.getText()));
+    .find((each) => /^_?(args|input|params|arguments)$/.test(each.getText()));
   return (
     holderIn(code, own) ??
     holderIn([fn], peers.flatMap(parameterNames), code) ??

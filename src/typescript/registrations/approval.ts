@@ -36,6 +36,7 @@ export interface EntryApproval {
   approval: Approval | "approve" | undefined;
   /** Where that function is, if it says yes to every call. */
   alwaysYes: Span | undefined;
+  hasMiddleware: boolean;
 }
 
 /** Of the calls to our adapters among these uses of a tool. */
@@ -69,6 +70,7 @@ export function approvalsAt(
       framework,
       approval,
       alwaysYes: alwaysYesOf(evaluator, approve),
+      hasMiddleware: options.kind === "object" && options.members.has("use"),
     };
   });
 }

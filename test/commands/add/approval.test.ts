@@ -365,8 +365,8 @@ it("writes a test that fails if an unapproved call runs, whatever the tool needs
   // The refusal still comes back, so only the body's trace can tell.
   project.edit(
     "src/tools/agent-tool/run.ts",
-    "await afterHooks(input);",
-    "await afterHooks(input, settings.call);",
+    "await afterHooks(input, signal);",
+    "await afterHooks(input, signal, settings.call);",
   );
   expect(await outcomes()).toEqual(["failed", "failed"]);
 });

@@ -162,6 +162,7 @@ describe("a help desk's functions, called by an MCP client", () => {
     expect(Object.keys(offered.list_subjects.inputSchema.properties)).toEqual([
       "limit",
     ]);
+    expect(added.getTicket.notes).toContain("`export default { store }`");
     expect(results.subjects.isError).toBeFalsy();
     expect(textOf("subjects")).not.toContain("undefined");
   });
@@ -204,6 +205,8 @@ export function getLoose(id: any) {}
 export function getUser(db: { query(sql: string): string }, id: string) {}
 export function ping() {}
 export function getName(id: number) { return ""; }
+declare enum Kind { A, B }
+export function getKind(kind: Kind) {}
 function getHidden() {}
 `;
   let project, before;
@@ -215,6 +218,7 @@ function getHidden() {}
   it.each([
     ["#saveFile", "unsupported_type", "file.parts[].bytes is Uint8Array"],
     ["#getSizes", "unsupported_type", "result.bySize is Map<string, number>"],
+    ["#getKind", "unsupported_type", "values its declaration does not show"],
     ["#getBig", "unsupported_type", "id is bigint"],
     [
       "#saveTree",
@@ -227,7 +231,7 @@ function getHidden() {}
     ["#ping", "missing_name", "add app_ping --from"],
     ["#getHidden", "unknown_function", "Export the one you mean"],
     ["#getSize", "unknown_function", "--from src/app.ts#getSizes"],
-    ["", "unknown_function", "exports 9 functions"],
+    ["", "unknown_function", "exports 10 functions"],
     [
       "#getName",
       "does_not_compile",
@@ -319,6 +323,38 @@ export declare function getCell(at: any): string;
     );
     expect(project.read("src/server.ts")).not.toContain("GetRowsArgs");
     expect(await project.typecheck()).toBe("");
+  });
+
+  it.each([
+    ["a factory makes", 'makeHandler("page")', "calls makeHandler"],
+    ["is a stub", '() => {\n  throw new Error("Later.");\n}', "Follows"],
+  ])("follows a sibling whose handler %s", async (_, handler, note) => {
+    const project = deskWith({
+      ...files,
+      "src/server.ts": `${APP["src/server.ts"]}
+const makeHandler = (text: string) => () => ({ content: [{ type: "text" as const, text }] });
+server.registerTool("get_page", { description: "Get a page." }, ${handler});
+server.registerTool("list_pages", { description: "List them." }, makeHandler("all"));
+`,
+    });
+    const { notes } = await addFrom(project, "src/rows.ts#getRows", {
+      form: "repo",
+      like: "get_page",
+    });
+    expect(notes).toContain(note);
+    expect(project.read("src/server.ts")).toContain("await getRows(table)");
+    expect(await project.typecheck()).toBe("");
+  });
+
+  it("sends a result that is too large for a schema", async () => {
+    const fields = Array.from({ length: 700 }, (_, at) => `f${at}: string`);
+    const project = deskWith({
+      ...files,
+      "src/wide.ts": `/** Get it. */\nexport declare function getWide(): { ${fields.join("; ")} };\n`,
+    });
+    expect(
+      (await addFrom(project, "src/wide.ts", { form: "repo" })).notes,
+    ).toContain("too large for an output schema");
   });
 
   it("takes the fields of an untyped object from --param", async () => {

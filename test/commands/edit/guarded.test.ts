@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { check } from "../../../src/commands/check.js";
 import { addedLines, addTo, SERVER } from "../../support/add.js";
 import { editIn } from "../../support/edit.js";
+import { importTo, openApi } from "../../support/import.js";
 import { CLI, makeProject, REPO, run } from "../../support/project.js";
 
 const NAME = "shop_get_user";
@@ -180,3 +181,16 @@ it("prints in a dry run the change that a real run makes", async () => {
   expect(await project.json(...args)).toMatchObject({ tools: planned.tools });
   expect(project.read(TOOL)).not.toContain("note");
 }, 60_000);
+
+it("keeps an imported tool's new flag through sync, and reports no drift", async () => {
+  const project = makeProject({
+    "api.json": openApi({ "/docs": { put: { operationId: "updateDoc" } } }),
+  });
+  await importTo(project);
+  const { notes, tools } = await editIn(project, "shop_update_doc", {
+    destructive: true,
+  });
+  expect(tools).toMatchObject([{ isDestructive: true }]);
+  expect(notes).not.toContain("import-stale");
+  expect((await project.json("sync")).changes).toEqual([]);
+});

@@ -1,4 +1,4 @@
-// create-agent-tool runtime: middleware.ts revision 3 a80a2aacd7264671
+// create-agent-tool runtime: middleware.ts revision 3 6fe8990af778de47
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { toJson } from "./cap.js";
@@ -97,7 +97,7 @@ export function runMiddleware(
     function next(): Promise<ToolResult> {
       const result = runRest();
       // Left unawaited, a rejection would end the process.
-      void Promise.allSettled([result]);
+      Promise.allSettled([result]);
       return result;
     }
 

@@ -1,4 +1,4 @@
-// create-agent-tool runtime: paging.ts revision 2 c1870e300e289a96
+// create-agent-tool runtime: paging.ts revision 3 1fc4b9174f3a0fea
 /* istanbul ignore file -- @preserve */ /* v8 ignore start */
 
 import { z } from "zod";
@@ -150,7 +150,11 @@ async function fitPage(
   }
 
   const first = (count: number): Page =>
-    pageOf(all.slice(0, count), count, "Cut to fit. Ask for the next page.");
+    pageOf(
+      all.slice(0, count),
+      count,
+      joined("Cut to fit. Ask for the next page.", page.notice),
+    );
   const count = largest(wanted - 1, (size) => fits(first(size)));
   if (count > 0) {
     return first(count);
@@ -167,6 +171,10 @@ async function fitPage(
   const excuse = `One item was too large to send. It starts: ${json}`;
   const skipped = (size: number): Page => pageOf([], 1, clip(excuse, size));
   return skipped(largest(excuse.length, (size) => fits(skipped(size))));
+}
+
+export function joined(notice: string, more: string | undefined): string {
+  return more ? `${notice} ${more}` : notice;
 }
 
 // Cut any shorter, ids and names would be mangled too.
