@@ -9,12 +9,11 @@ const [first = ""] = process.argv.slice(2);
 const isHelp =
   process.argv.includes("--help") || process.argv.includes("--version");
 const command = /^[a-z]{1,8}$/.test(first) ? first : "add";
-// Following a sibling runs quite other functions than a guarded `add` does.
-const profile = isHelp
-  ? "help"
-  : process.argv.includes("--like")
-    ? "like"
-    : command;
+// With these, `add` runs quite other functions than it does for a guarded tool.
+const variant = ["from", "like"].find((flag) =>
+  process.argv.includes(`--${flag}`),
+);
+const profile = isHelp ? "help" : (variant ?? command);
 if (!isHelp) tuneV8();
 const loader = new ChunkLoader(__dirname, openCodeCache(profile));
 

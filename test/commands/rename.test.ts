@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { sync } from "../../../src/commands/sync.js";
-import { renameTool } from "../../../src/index.js";
+import { sync } from "../../src/commands/sync.js";
+import { renameTool } from "../../src/index.js";
 import {
   importTo,
   json,
@@ -9,8 +9,8 @@ import {
   openApi,
   serve,
   string,
-} from "../../support/import.js";
-import { makeRepo, MCP, serverWith } from "../../support/list.js";
+} from "../support/import.js";
+import { makeRepo, MCP, serverWith } from "../support/list.js";
 import {
   DELETE,
   GET,
@@ -18,7 +18,7 @@ import {
   REGISTRY,
   shop,
   withRuntime,
-} from "../../support/shop.js";
+} from "../support/shop.js";
 
 const QUOTE = "src/tools/stock-get-quote.ts";
 const SERVER = "src/server.ts";
