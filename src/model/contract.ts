@@ -102,7 +102,12 @@ export function spanOfField(
   { fields, definition }: ToolSource,
   path: FieldPath,
 ): Span {
-  for (let at = path; at; at = at.replace(/\.?[^.]*$/, "")) {
+  // Once loaded, a nullable value is a union, though its source shows none.
+  const written = path.split(".anyOf.0").reduce((head, rest) => {
+    const branch = `${head}.anyOf.0`;
+    return (Object.hasOwn(fields, branch) ? branch : head) + rest;
+  });
+  for (let at = written; at; at = at.replace(/\.?[^.]*$/, "")) {
     if (Object.hasOwn(fields, at)) return fields[at] ?? definition;
   }
   return definition;

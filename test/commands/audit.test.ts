@@ -58,6 +58,36 @@ describe("audit of a project", () => {
       "warning param-is-json a.ts:17",
     ]);
   });
+
+  it.each([
+    "%.nullable()",
+    "%.nullish()",
+    "z.nullable(%)",
+    "z.array(%.nullable()).nullable()",
+    "z.union([%, z.string()])",
+    "z.union([%.nullable(), z.string()])",
+    "z.union([%, z.string()]).nullable()",
+    "z.union([z.string(), %]).nullable()",
+  ])("finds a field's own line within %j", async (wrapper) => {
+    const link = `z.object({
+      // agent-tool-ignore no-secret-param: The API takes it.
+      password: z.string(),
+      api_key: z.string(),
+    })`;
+    const project = makeToolProject({
+      "src/tools/a.ts": toolFile(
+        "shop_get_user",
+        `inputSchema: z.object({ link: ${wrapper.replace("%", link)} }),`,
+      ),
+    });
+    const lines = project.read("src/tools/a.ts").split("\n");
+    const { findings } = await auditIn(project);
+    expect(
+      findings
+        .filter(({ rule }) => rule === "no-secret-param")
+        .map(({ line }) => lines[line - 1].trim()),
+    ).toEqual(["api_key: z.string(),"]);
+  });
 });
 
 describe("audit of a file", () => {
