@@ -5,7 +5,7 @@ import { readLintRules } from "../../project/lint.js";
 import { remembered } from "../../util/collections.js";
 import { refused } from "../../util/errors.js";
 import { insertBeside, styleLike } from "../edit/insert-beside.js";
-import { sortKeyOf } from "../edit/order.js";
+import { isModuleLine, sortKeyOf } from "../edit/order.js";
 import { applyEdits, type Edit } from "../edit/splice.js";
 import type { Footprint, Piece } from "../footprint/footprint.js";
 import { declaredBy, isTopLevel, membersAround } from "../footprint/pieces.js";
@@ -297,7 +297,7 @@ export class Clone {
         sortKey:
           key === undefined || key === sibling.name
             ? spec.name
-            : Node.isExportDeclaration(model)
+            : isModuleLine(model)
               ? this.#renamer.specifier(model, key, pathOf(model))
               : this.#renamer.word(key),
         // A declaration stays next to the sibling's, and so before all that reads it.

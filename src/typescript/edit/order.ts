@@ -1,4 +1,4 @@
-import { Node } from "ts-morph";
+import { type ExportDeclaration, type ImportDeclaration, Node } from "ts-morph";
 import { ADAPTER_FUNCTIONS, SERVERS } from "../../frameworks/index.js";
 import { keyOf, lastName, stringOf, unwrap, valueOf } from "../syntax/nodes.js";
 
@@ -45,13 +45,20 @@ function fold(key: string): string {
   return key.toLowerCase().replace(/[_-]/g, "");
 }
 
+/** Whether it is sorted by the path that it names. */
+export function isModuleLine(
+  node: Node,
+): node is ImportDeclaration | ExportDeclaration {
+  return Node.isImportDeclaration(node) || Node.isExportDeclaration(node);
+}
+
 /** The name that a person would sort an entry by. */
 export function sortKeyOf(entry: Node): string | undefined {
   if (Node.isSpreadElement(entry) || Node.isSpreadAssignment(entry))
     return undefined;
   if (Node.isExpressionStatement(entry))
     return sortKeyOf(entry.getExpression());
-  if (Node.isExportDeclaration(entry)) return entry.getModuleSpecifierValue();
+  if (isModuleLine(entry)) return entry.getModuleSpecifierValue();
   const node = unwrap(entry);
   if (Node.isNewExpression(node)) return lastName(node.getExpression());
   if (!Node.isCallExpression(node))

@@ -42,11 +42,15 @@ export function testPlacer(
       .filter((path) => path.endsWith(extension))
       .map(posix.dirname),
   );
-  const usualFolder = mostCommon(
-    models.map((path) =>
-      sourceFolders.has(posix.dirname(path)) ? undefined : posix.dirname(path),
-    ),
-  );
+  const testFolders = models.map(posix.dirname);
+  const usualFolder = (beside: string): string | undefined =>
+    mostCommon(
+      testFolders.map((folder) =>
+        sourceFolders.has(folder)
+          ? beside
+          : mirrored(folder, beside, sourceFolders),
+      ),
+    );
   const globs = [...scope.globs].sort(
     (a, b) => Number(NOT_UNIT.test(a)) - Number(NOT_UNIT.test(b)),
   );
@@ -62,9 +66,11 @@ export function testPlacer(
     if (testsDir !== undefined)
       return within([testsDir]).find(scope.finds) ?? within([testsDir])[0];
     return [
-      ...within([usualFolder ?? beside, beside, `${beside}/__tests__`]).filter(
-        (path) => !NOT_UNIT.test(path) || path.includes(beside),
-      ),
+      ...within([
+        usualFolder(beside) ?? beside,
+        beside,
+        `${beside}/__tests__`,
+      ]).filter((path) => !NOT_UNIT.test(path) || path.includes(beside)),
       ...globs.flatMap((glob) => [
         instanceOf(glob, stem, extension),
         ...within([posix.dirname(instanceOf(glob, stem, extension))]),
@@ -78,6 +84,19 @@ export function testPlacer(
         scope.finds(path),
     );
   };
+}
+
+/** A test folder that is named after a source folder next to `beside` stands for the one named after `beside`. */
+function mirrored(
+  testFolder: string,
+  beside: string,
+  sourceFolders: ReadonlySet<string>,
+): string {
+  const steps = testFolder.split("/");
+  const at = steps.findLastIndex((step) =>
+    sourceFolders.has(posix.join(beside, "..", step)),
+  );
+  return at < 0 ? testFolder : steps.with(at, posix.basename(beside)).join("/");
 }
 
 /** The simplest path that a glob matches, with `stem` as the file's name. */

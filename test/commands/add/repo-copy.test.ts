@@ -417,3 +417,59 @@ it.each([
   );
   expect(added).not.toContain("Shipment");
 });
+
+it.each([
+  ["test/tools/%/", "test/tools/users/get-team.test.ts"],
+  ["src/tools/%/__tests__/", "src/tools/users/__tests__/get-team.test.ts"],
+  ["src/tools/%/", "src/tools/users/get-team.test.ts"],
+  ["test/tools/", "test/tools/get-team.test.ts"],
+])("follows groups of tools whose tests are in %j", async (tests, expected) => {
+  const groups = {
+    orders: ["get-order", "get-refund", "get-return", "get-total"],
+    users: ["get-role", "get-seat", "get-user"],
+  };
+  const files = Object.entries(groups).flatMap(([group, stems]) => [
+    [
+      `src/tools/${group}/index.ts`,
+      stems.map((stem) => `import "./${stem}.js";\n`).join(""),
+    ],
+    ...stems.flatMap((stem) => [
+      [
+        `src/tools/${group}/${stem}.ts`,
+        `import { offer } from "../../offer.js";
+
+export default offer({
+  name: "${stem}",
+  description: "Get one.",
+  inputSchema: {},
+  run: () => ${EMPTY},
+});
+`,
+      ],
+      [
+        `${tests.replace("%", group)}${stem}.test.ts`,
+        'import { it } from "vitest";\nit.todo("works");\n',
+      ],
+    ]),
+  ]);
+  const project = serverWith("", {
+    ...Object.fromEntries(files),
+    "src/offer.ts": `import { server } from "./server.js";
+
+export function offer(tool: { name: string; description: string; inputSchema: {}; run: () => { content: [] } }) {
+  server.registerTool(tool.name, { description: tool.description, inputSchema: tool.inputSchema }, tool.run);
+  return tool;
+}
+`,
+    "src/main.ts":
+      'import "./tools/orders/index.js";\nimport "./tools/users/index.js";\n',
+  });
+  const { paths } = await addTo(project, "get-team", { like: "get-user" });
+  expect(paths).toContain(expected);
+  expect(project.read("src/tools/users/index.ts").match(/get-\w+/g)).toEqual([
+    "get-role",
+    "get-seat",
+    "get-team",
+    "get-user",
+  ]);
+});
