@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { stemOf, subjectOf, testSuffixOf } from "../../project/files.js";
 import type { Project } from "../../project/project.js";
-import { mostCommon } from "../../util/collections.js";
+import { mostCommon, remembered } from "../../util/collections.js";
 import type { Layout } from "../style/layout.js";
 import type { TestScope } from "./test-scope.js";
 
@@ -43,13 +43,19 @@ export function testPlacer(
       .map(posix.dirname),
   );
   const testFolders = models.map(posix.dirname);
-  const usualFolder = (beside: string): string | undefined =>
-    mostCommon(
-      testFolders.map((folder) =>
-        sourceFolders.has(folder)
-          ? beside
-          : mirrored(folder, beside, sourceFolders),
-      ),
+  const usual = new Map<string, string>();
+  const usualFolder = (beside: string): string =>
+    remembered(
+      usual,
+      beside,
+      () =>
+        mostCommon(
+          testFolders.map((folder) =>
+            sourceFolders.has(folder)
+              ? beside
+              : mirrored(folder, beside, sourceFolders),
+          ),
+        ) ?? beside,
     );
   const globs = [...scope.globs].sort(
     (a, b) => Number(NOT_UNIT.test(a)) - Number(NOT_UNIT.test(b)),
@@ -66,11 +72,9 @@ export function testPlacer(
     if (testsDir !== undefined)
       return within([testsDir]).find(scope.finds) ?? within([testsDir])[0];
     return [
-      ...within([
-        usualFolder(beside) ?? beside,
-        beside,
-        `${beside}/__tests__`,
-      ]).filter((path) => !NOT_UNIT.test(path) || path.includes(beside)),
+      ...within([usualFolder(beside), beside, `${beside}/__tests__`]).filter(
+        (path) => !NOT_UNIT.test(path) || path.includes(beside),
+      ),
       ...globs.flatMap((glob) => [
         instanceOf(glob, stem, extension),
         ...within([posix.dirname(instanceOf(glob, stem, extension))]),
