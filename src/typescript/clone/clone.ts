@@ -5,7 +5,7 @@ import { readLintRules } from "../../project/lint.js";
 import { remembered } from "../../util/collections.js";
 import { refused } from "../../util/errors.js";
 import { insertBeside, styleLike } from "../edit/insert-beside.js";
-import { isModuleLine, sortKeyOf } from "../edit/order.js";
+import { sortKeyOf } from "../edit/order.js";
 import { applyEdits, type Edit } from "../edit/splice.js";
 import type { Footprint, Piece } from "../footprint/footprint.js";
 import { declaredBy, isTopLevel, membersAround } from "../footprint/pieces.js";
@@ -17,7 +17,13 @@ import { sourcesOf } from "../modules/sources.js";
 import { licenceHeader } from "../style/code-style.js";
 import { formatCode } from "../style/format.js";
 import type { Style } from "../style/style.js";
-import { isLabel, isWithin, keyOf, stringOf } from "../syntax/nodes.js";
+import {
+  isImportOrExport,
+  isLabel,
+  isWithin,
+  keyOf,
+  stringOf,
+} from "../syntax/nodes.js";
 import { pathOf } from "../syntax/parse.js";
 import { declarationOf, exportedLocals } from "../syntax/scope.js";
 import { lineOf, spanOf } from "../syntax/span.js";
@@ -297,7 +303,7 @@ export class Clone {
         sortKey:
           key === undefined || key === sibling.name
             ? spec.name
-            : isModuleLine(model)
+            : isImportOrExport(model)
               ? this.#renamer.specifier(model, key, pathOf(model))
               : this.#renamer.word(key),
         // A declaration stays next to the sibling's, and so before all that reads it.

@@ -11,6 +11,7 @@ import {
   type FunctionNode,
   type Invocation,
   isFunction,
+  isImportOrExport,
   isInvocation,
   isWithin,
   keyOf,
@@ -135,10 +136,7 @@ export class Rewriter {
 
   #string(node: Node, text: string): string | undefined {
     const parent = node.getParentOrThrow();
-    const isSpecifier =
-      Node.isImportDeclaration(parent) ||
-      Node.isExportDeclaration(parent) ||
-      loadedBy(parent) === node;
+    const isSpecifier = isImportOrExport(parent) || loadedBy(parent) === node;
     const next = isSpecifier
       ? this.#renamer.specifier(node, text, this.into)
       : this.#renamer.text(node, text);

@@ -1,6 +1,13 @@
-import { type ExportDeclaration, type ImportDeclaration, Node } from "ts-morph";
+import { Node } from "ts-morph";
 import { ADAPTER_FUNCTIONS, SERVERS } from "../../frameworks/index.js";
-import { keyOf, lastName, stringOf, unwrap, valueOf } from "../syntax/nodes.js";
+import {
+  isImportOrExport,
+  keyOf,
+  lastName,
+  stringOf,
+  unwrap,
+  valueOf,
+} from "../syntax/nodes.js";
 
 /** New code for a list or a run, with the name that it would be sorted by. */
 export interface Item {
@@ -45,20 +52,13 @@ function fold(key: string): string {
   return key.toLowerCase().replace(/[_-]/g, "");
 }
 
-/** Whether it is sorted by the path that it names. */
-export function isModuleLine(
-  node: Node,
-): node is ImportDeclaration | ExportDeclaration {
-  return Node.isImportDeclaration(node) || Node.isExportDeclaration(node);
-}
-
 /** The name that a person would sort an entry by. */
 export function sortKeyOf(entry: Node): string | undefined {
   if (Node.isSpreadElement(entry) || Node.isSpreadAssignment(entry))
     return undefined;
   if (Node.isExpressionStatement(entry))
     return sortKeyOf(entry.getExpression());
-  if (isModuleLine(entry)) return entry.getModuleSpecifierValue();
+  if (isImportOrExport(entry)) return entry.getModuleSpecifierValue();
   const node = unwrap(entry);
   if (Node.isNewExpression(node)) return lastName(node.getExpression());
   if (!Node.isCallExpression(node))

@@ -2,7 +2,7 @@ import { Node, SyntaxKind } from "ts-morph";
 import type { Project } from "../../project/project.js";
 import { graphOf } from "../modules/graph.js";
 import { sourcesOf } from "../modules/sources.js";
-import { descendantsOf } from "../syntax/nodes.js";
+import { descendantsOf, isImportOrExport } from "../syntax/nodes.js";
 import { applyEdits } from "./splice.js";
 
 /** Gives each module that a file imports, re-exports, requires or mocks the specifier that `to` has for it, if any. */
@@ -19,8 +19,7 @@ export function repointImports(
     (node) => {
       const holder = node.getParent();
       const isSpecifier =
-        Node.isImportDeclaration(holder) ||
-        Node.isExportDeclaration(holder) ||
+        isImportOrExport(holder) ||
         Node.isExternalModuleReference(holder) ||
         Node.isImportTypeNode(holder?.getParent()) ||
         (Node.isCallExpression(holder) &&

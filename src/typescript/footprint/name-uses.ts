@@ -8,6 +8,7 @@ import {
   descendantsOf,
   holderOf,
   isFunction,
+  isImportOrExport,
   keyOf,
   stringOf,
   unwrap,
@@ -53,10 +54,7 @@ export function usesOfName(
       .flatMap((file) => indexOf(file).get(word) ?? []);
   const direct = withWord(name).filter((node) => {
     const parent = node.getParentOrThrow();
-    if (!Node.isIdentifier(node))
-      return (
-        !Node.isImportDeclaration(parent) && !Node.isExportDeclaration(parent)
-      );
+    if (!Node.isIdentifier(node)) return !isImportOrExport(parent);
     return Node.isPropertyAccessExpression(parent)
       ? Node.isBinaryExpression(parent.getParent())
       : Node.isObjectLiteralExpression(parent.getParent()) ||

@@ -1,6 +1,7 @@
-import { Node, type SourceFile, SyntaxKind, ts } from "ts-morph";
+import { type SourceFile, ts } from "ts-morph";
 import { mostCommon } from "../../util/collections.js";
 import { indentAt } from "../../util/text.js";
+import { isImportOrExport } from "../syntax/nodes.js";
 import type { FormatOptions } from "./style.js";
 
 /** How files are really written. What they give no sign of is left out. */
@@ -105,10 +106,8 @@ export function licenceHeader(files: readonly SourceFile[]): string {
 
 /** Every module that a file imports or re-exports. */
 export function specifiersOf(file: SourceFile): string[] {
-  return file.getStatements().flatMap((statement) => {
-    const links =
-      Node.isImportDeclaration(statement) ||
-      statement.isKind(SyntaxKind.ExportDeclaration);
-    return (links && statement.getModuleSpecifierValue()) || [];
-  });
+  return file
+    .getStatements()
+    .filter(isImportOrExport)
+    .flatMap((statement) => statement.getModuleSpecifierValue() || []);
 }

@@ -4,8 +4,10 @@ import {
   type BinaryExpression,
   type CallExpression,
   type ConstructorDeclaration,
+  type ExportDeclaration,
   type FunctionDeclaration,
   type FunctionExpression,
+  type ImportDeclaration,
   type KindToNodeMappings,
   type MethodDeclaration,
   type NewExpression,
@@ -225,6 +227,12 @@ export function invocationsWhere(
 
 export function isInvocation(node: Node | undefined): node is Invocation {
   return Node.isCallExpression(node) || Node.isNewExpression(node);
+}
+
+export function isImportOrExport(
+  node: Node | undefined,
+): node is ImportDeclaration | ExportDeclaration {
+  return Node.isImportDeclaration(node) || Node.isExportDeclaration(node);
 }
 
 export function isList(node: Node | undefined): node is List {
