@@ -22,6 +22,7 @@ import { commandsFor } from "../../project/upgrades.js";
 import { pickVersions } from "../../project/versions.js";
 import type { CloneReport } from "../../typescript/clone/request.js";
 import { mergedOf } from "../../typescript/definitions/repo-tools.js";
+import { importCalledAsValues } from "../../typescript/edit/value-imports.js";
 import { Footprint } from "../../typescript/footprint/footprint.js";
 import { keepFormatted } from "../../typescript/style/keep-formatted.js";
 import { cannotParse } from "../../typescript/syntax/parse.js";
@@ -170,6 +171,7 @@ async function addOne(
     : await writeFirst(project, spec, choices.registry, options);
   const { sibling, report, style } = drafted;
   const working = await finishWork(project, spec, drafted);
+  importCalledAsValues(project);
   await keepFormatted(project.draft, style);
   const { tool, outlines, notes } = readBack(project, spec, {
     sibling: sibling?.tool,

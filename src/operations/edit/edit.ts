@@ -11,6 +11,7 @@ import {
   setDescription,
 } from "../../typescript/revise/description.js";
 import { clearUnused } from "../../typescript/revise/uses.js";
+import { importCalledAsValues } from "../../typescript/edit/value-imports.js";
 import { keepFormatted } from "../../typescript/style/keep-formatted.js";
 import { cannotParse } from "../../typescript/syntax/parse.js";
 import { describeInRows } from "../add-repo/documents.js";
@@ -61,6 +62,7 @@ export async function editTool(
     if (tool.form === "repo") await registerRepo(editor, options);
     else installs = await registerGuarded(editor, tool, options);
   }
+  importCalledAsValues(project);
   // A file that a formatter would leave alone stays so, whether or not one is set up.
   await keepFormatted(project.draft, { ...style, isEnforced: true });
   const unused = clearUnused(project);

@@ -276,7 +276,7 @@ export function spellsInput(cloning: Cloning, type: Node | undefined): boolean {
 function readsSharedSchema(cloning: Cloning, type: Node | undefined): boolean {
   const { sibling } = cloning;
   const slot = slotFor(sibling, "inputSchema");
-  const schema = slot && declarationBehind(sibling.project, rootOf(slot.value));
+  const schema = schemaDeclarationOf(cloning);
   return descendantsOf(type, SyntaxKind.TypeQuery).some((query) => {
     const read = declarationBehind(sibling.project, query.getExprName());
     if (read === schema) return !!read && !sibling.pieceAround(read);
@@ -290,6 +290,37 @@ function readsSharedSchema(cloning: Cloning, type: Node | undefined): boolean {
       spellsInput(cloning, fields)
     );
   });
+}
+
+/** Whether a type is inferred from a schema that the sibling has and the new tool does not, or is a name for that type. */
+export function infersSharedInput(cloning: Cloning, type: Node): boolean {
+  const { project } = cloning.sibling;
+  if (!Node.isTypeReference(type)) return false;
+  const alias = declarationBehind(project, type.getTypeName());
+  const written =
+    Node.isTypeAliasDeclaration(alias) && !cloning.sibling.pieceAround(alias)
+      ? alias.getTypeNode()
+      : type;
+  if (
+    !Node.isTypeReference(written) ||
+    !/\b(infer|input|output|Static|TypeOf)$/.test(
+      written.getTypeName().getText(),
+    )
+  )
+    return false;
+  const [query] = written.getTypeArguments();
+  const read =
+    Node.isTypeQuery(query) && declarationBehind(project, query.getExprName());
+  return (
+    !!read &&
+    read === schemaDeclarationOf(cloning) &&
+    !cloning.sibling.pieceAround(read)
+  );
+}
+
+function schemaDeclarationOf({ sibling }: Cloning): Node | undefined {
+  const slot = slotFor(sibling, "inputSchema");
+  return slot && declarationBehind(sibling.project, rootOf(slot.value));
 }
 
 function isParameter({ sibling }: Cloning, name: string): boolean {

@@ -22,6 +22,7 @@ import { pathOf } from "../syntax/parse.js";
 import { lineOf } from "../syntax/span.js";
 import { leadsIn, roleOf } from "./function-roles.js";
 import {
+  infersSharedInput,
   isSiblingType,
   printFactory,
   printStub,
@@ -211,6 +212,7 @@ export class Rewriter {
     const { sibling, spec } = cloning;
     if (Node.isTypeLiteral(node) && Node.isAsExpression(node.getParent()))
       return spellsInput(cloning, node) ? typeOf(spec.inputSchema) : undefined;
+    if (infersSharedInput(cloning, node)) return typeOf(spec.inputSchema);
     const isArgument = isInvocation(node.getParent()) && Node.isTypeNode(node);
     if (!isArgument && !Node.isTypeReference(node)) return undefined;
     const declaration = Node.isTypeReference(node)

@@ -98,6 +98,44 @@ server.registerTool("get_cart", { description: "Get a cart.", inputSchema: byKey
   expect(await project.typecheck()).toBe("");
 });
 
+it.each([
+  ["import type { z }", "import { z }"],
+  ["import type { ZodType, z }", "import { type ZodType, z }"],
+  ["import { type z, type ZodType }", "import { z, type ZodType }"],
+  ["import type * as z", "import * as z"],
+])(
+  "types its own input, and can call zod, where the file has %j",
+  async (before, after) => {
+    const project = serverWith("export { z };\n", {
+      "src/schemas.ts": `import { z } from "zod";
+
+export const byKey = z.object({ key: z.string() });
+export type ByKey = z.infer<typeof byKey>;
+`,
+      "src/tools.ts": `${before} from "zod";
+import { type ByKey, byKey } from "./schemas.js";
+import { server } from "./server.js";
+
+type Tool<Input> = { name: string; description: string; inputSchema: z.ZodRawShape; run(input: Input): { content: [] } };
+${before.includes("ZodType") ? "export type Schema = ZodType;" : ""}
+const getOrder: Tool<ByKey> = { name: "get_order", description: "Get an order.", inputSchema: byKey.shape, run: (_input: ByKey) => ${EMPTY} };
+const getCart: Tool<ByKey> = { name: "get_cart", description: "Get a cart.", inputSchema: byKey.shape, run: (_input: ByKey) => ${EMPTY} };
+
+for (const tool of [getOrder, getCart])
+  server.registerTool(tool.name, { description: tool.description, inputSchema: tool.inputSchema }, (input) => tool.run(input as never));
+`,
+    });
+    expect(await project.typecheck()).toBe("");
+    await addTo(project, "get_item", { like: "get_order", ...ID });
+    const code = project.read("src/tools.ts");
+    expect(code).toContain(`${after} from "zod";`);
+    expect(code).toMatch(
+      /getItem: Tool<\{ id: string \}>[^]*input: \{ id: string \}/,
+    );
+    expect(await project.typecheck()).toBe("");
+  },
+);
+
 it("keeps a field that the type needs, though one sibling has it from a spread", async () => {
   const project = ownHelper();
   project.edit(

@@ -145,3 +145,13 @@ server.registerTool("ping", { description: "Get a page." }, reply);
   expect(notes).toContain("docs/use.md:3.");
   expect(notes).toContain("A comment may now be untrue: src/server.ts:9.");
 });
+
+it("imports zod as a value for a first parameter, where it was only a type", async () => {
+  const project = server(`export type Shape = z.ZodRawShape;
+server.registerTool("get_page", { description: "Get a page.", inputSchema: {} }, reply);
+`);
+  project.edit("src/server.ts", "import { z }", "import type { z }");
+  await editIn(project, "get_page", { params: ["id:string"] });
+  expect(project.read("src/server.ts")).toContain("id: z.string()");
+  expect(await project.typecheck()).toBe("");
+});
