@@ -161,8 +161,9 @@ export class Renamer {
 
   #sourceOf(text: string): string | undefined {
     const { name, tool } = this.#sibling;
+    // A default export is known by a keyword, which is no name of the tool's.
     return [name, tool.source.identifier].find(
-      (each) => each && isNamedAfter(text, each),
+      (each) => each && each !== "default" && isNamedAfter(text, each),
     );
   }
 
