@@ -7,7 +7,10 @@ import {
 import { teamTemplate } from "../../forms/repo/team-template.js";
 import type { AddOptions } from "../../importers/flags/options.js";
 import { addressOfLine, fileOf, type Span } from "../../model/contract.js";
-import { generatedDataNaming } from "../../project/generated.js";
+import {
+  generatedDataNaming,
+  regenerateHint,
+} from "../../project/generated.js";
 import { readLintRules } from "../../project/lint.js";
 import type { Project } from "../../project/project.js";
 import {
@@ -85,13 +88,23 @@ export async function follow(
     siblings,
   );
   const registers = options.register !== false;
-  const allowed = registers
-    ? chosenEntries(project, allowlists, spec, options)
-    : { chosen: [], notes: [] };
   const isOwn = ({ role, node }: Piece): boolean =>
     role === "definition" ||
     role === "dependency" ||
     sibling.ownFiles.has(spanOf(node).file);
+  const handsOn = (piece: Piece): boolean =>
+    !isOwn(piece) && (piece.role === "use" || piece.role === "export");
+  const route = generated.find(handsOn);
+  // Where the sibling is surely offered, reading the tool back settles it.
+  if (registers && route && !sibling.tool.registered && !followed.some(handsOn))
+    throw refused(
+      "not_offered",
+      `Only a generated file hands ${sibling.name} on, at ${lineOf(route.node)}, so the model would not see ${spec.name}. Nothing was written.`,
+      `Pass --no-register, then ${regenerateHint(project, spanOf(route.node).file)} If no script writes that file, delete the comment that says so.`,
+    );
+  const allowed = registers
+    ? chosenEntries(project, allowlists, spec, options)
+    : { chosen: [], notes: [] };
   const pieces = registers
     ? [...followed, ...allowed.chosen]
     : followed.filter(isOwn);

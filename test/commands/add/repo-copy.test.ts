@@ -204,6 +204,46 @@ it("names the script that writes a JSON list of the tools, and leaves that list"
   expect(paths).not.toContain("src/tools.json");
 });
 
+it("refuses where only a generated barrel leads to the model", async () => {
+  const mark = "// Auto-generated\n";
+  const tool = (name) => `import { z } from "zod";
+
+export default { name: "${name}", description: "Get one.", inputSchema: { key: z.string() }, handler: () => ${EMPTY} };
+`;
+  const project = serverWith(
+    `const tools: Record<string, any> = await import("./tools/index.js");
+for (const name of z.array(z.string()).parse(process.argv))
+  server.registerTool(tools[name].name, tools[name], tools[name].handler);
+`,
+    {
+      "src/tools/get-cart.ts": tool("get_cart"),
+      "src/tools/get-order.ts": tool("get_order"),
+      "src/tools/index.ts": `${mark}export { default as getCart } from "./get-cart.js";
+export { default as getOrder } from "./get-order.js";
+`,
+    },
+  );
+  const before = project.snapshot();
+  const like = { like: "get_order", test: false };
+  expect(await addTo(project, "get_item", like)).toMatchObject({
+    status: 1,
+    code: "not_offered",
+    message: expect.stringContaining("generated file hands get_order on"),
+  });
+  expect(project.snapshot()).toEqual(before);
+
+  const unregistered = { ...like, register: false };
+  expect((await addTo(project, "get_user", unregistered)).paths).toEqual([
+    "src/tools/get-user.ts",
+  ]);
+  project.edit("src/tools/index.ts", mark, "");
+  await addTo(project, "get_item", like);
+  expect(project.read("src/tools/index.ts")).toContain(
+    'export { default as getItem } from "./get-item.js";',
+  );
+  expect(await project.typecheck()).toBe("");
+});
+
 it("imports what a barrel exports by a bare name, and removes both", async () => {
   const project = ownHelper(USUAL, {
     "src/sdk.ts": `import { getCart } from "./tools/get-cart.js";
